@@ -1,0 +1,25 @@
+"""Bounds on input and on work. They count things, never seconds, so verdicts are repeatable."""
+
+NESTING = 100
+"""Levels of a formula's tree."""
+
+DIGITS = 1_000
+"""Digits of a number as written."""
+
+NUMBER_BITS = 100_000
+"""Bits of a number that arithmetic may produce."""
+
+EXPONENT = 10_000
+"""Size of an integer exponent, and the degree of a polynomial."""
+
+EXPANSION = 50_000
+"""Terms of a polynomial once it is multiplied out."""
+
+SUM_LENGTH = 1_000
+"""Terms of a sum or product that is written out."""
+
+CLASSES = 500
+"""The largest class count at which a proof is written out."""
+
+PROOF_BYTES = 50_000_000
+"""Size of a saved proof."""

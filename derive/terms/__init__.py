@@ -1,0 +1,5 @@
+"""Formulas as they were written: the tree, its names, and substitution."""
+
+from derive.terms.tree import Term
+
+__all__ = ["Term"]
