@@ -23,3 +23,6 @@ CLASSES = 500
 
 PROOF_BYTES = 50_000_000
 """Size of a saved proof."""
+
+ALGEBRA = 200_000
+"""Units of work that the kernel spends on one step: about one per term that it handles."""

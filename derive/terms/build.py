@@ -76,6 +76,10 @@ def within(term: Term, lower: Term, upper: Term) -> Term:
     return Term("in", (term, lower, upper))
 
 
+def integer(term: Term) -> Term:
+    return within(term, MINUS_INFINITY, INFINITY)
+
+
 def defined(term: Term) -> Term:
     return Term("defined", (term,))
 
@@ -120,3 +124,4 @@ def quantified(binders: list[tuple[Term, Term, Term]], statement: Term) -> Term:
 ZERO, ONE, TWO = number(0), number(1), number(2)
 E, PI, INFINITY = (Term("const", (), name) for name in ("e", "pi", "inf"))
 MINUS_INFINITY = neg(INFINITY)
+INFINITIES = (INFINITY, MINUS_INFINITY)

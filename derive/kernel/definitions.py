@@ -1,0 +1,185 @@
+"""Which lines give a name its meaning, and what each name stands for.
+
+This matters in two places only: a call of a defined function is its body, and under a derivative a
+defined name depends on the variables of its definition. Everywhere else a definition is an
+equation like any other. What counts as one is read off the statement, so a saved proof cannot
+show an equation and have a definition checked.
+"""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from derive.kernel.errors import BadDefinition
+from derive.terms import Term
+from derive.terms.build import conjuncts, integer_value, unquantified
+from derive.terms.substitution import NAMED, Symbol, substitute, symbol_of, symbols
+
+
+class Definition(NamedTuple):
+    head: Term
+    body: Term
+    binders: tuple[tuple[Term, Term, Term], ...]
+    """For a family, the range of each index."""
+
+    @property
+    def parameters(self) -> frozenset[str]:
+        if self.head.op == "call":
+            return self.head.free
+        return frozenset(index.name for index, _, _ in self.binders)
+
+    def mentions(self) -> set[Symbol]:
+        limits = [symbols(limit) for binder in self.binders for limit in binder[1:]]
+        found = symbols(self.body).union(*limits)
+        return found - {("var", name, 0) for name in self.parameters}
+
+
+def as_definition(statement: Term, *, flipped: bool = False) -> Definition | None:
+    """`statement` as a definition, if it has the shape of one."""
+    binders, equation = unquantified(statement)
+    if equation.op != "rel" or equation.name != "=":
+        return None
+    head, body = equation.args[::-1] if flipped else equation.args
+    indices = [index for index, _, _ in binders]
+    if head.op not in NAMED or len(set(indices)) < len(indices):
+        return None
+    if head.op == "call":
+        names = {arg.name for arg in head.args if arg.op == "var"}
+        # f(a) = 0 speaks of one point, and a derivative's variable cannot be replaced.
+        general = len(names) == len(head.args) and not names.isdisjoint(body.free)
+        if binders or not general or any(part.op == "diff" for part in body.walk()):
+            return None
+    elif any(index not in head.args for index in indices):
+        return None
+    return Definition(head, body, tuple(binders))
+
+
+class Definitions:
+    def __init__(self, assumptions: Iterable[Term] = ()) -> None:
+        self._of: dict[Symbol, list[Definition]] = {}
+        self.dependent: set[Symbol] = set()
+        """Names with no definition that an assumption differentiates, as in `dy/dx = 2`."""
+        self.variables_of_functions: frozenset[str] = frozenset()
+        """The variables, other than parameters, that unfolding a call can bring in."""
+        statements = [part for assumption in assumptions for part in conjuncts(assumption)]
+        found = [
+            definition
+            for flipped in (False, True)
+            for statement in statements
+            if (definition := as_definition(statement, flipped=flipped))
+            and not (flipped and as_definition(statement))
+        ]
+        # Of y = 4 and y = x^2, it is the second that says how y varies.
+        for definition in sorted(found, key=lambda d: (not symbols(d.body), "'" in d.head.name)):
+            if self._is_taken(definition.head):
+                continue
+            if not self._is_circular(definition):
+                self.define(definition)
+            elif definition.head.op != "call":
+                self.dependent.add(symbol_of(definition.head))
+        for part in (part for statement in statements for part in statement.walk()):
+            if part.op == "diff" and part.args[0].op in ("var", "entry"):
+                self.dependent.add(symbol_of(part.args[0]))
+        self._check_parameters(d for group in self._of.values() for d in group)
+
+    def check_new(self, definition: Definition, in_use: set[Symbol]) -> None:
+        """Refuse a definition unless it is of a name that nothing has mentioned yet."""
+        head = definition.head
+        if head.op == "call" and "'" in head.name:
+            raise BadDefinition(f"{head.name} is a derivative, which cannot be defined")
+        if _unprimed(symbol_of(head)) in map(_unprimed, definition.mentions()):
+            raise BadDefinition(f"the definition of {head.name} is circular")
+        if symbol_of(head) in in_use:
+            raise BadDefinition(f"{head.name} is already in use, so it cannot be defined")
+        if head.op == "entry" and any(symbol_of(head) in symbols(arg) for arg in head.args):
+            raise BadDefinition(f"the definition of {head.name} is circular")
+        if head.op == "entry" and not _is_plain_family(definition):
+            raise BadDefinition(f"each bound index must stand alone in {head.name}'s subscript")
+        self._check_parameters([definition])
+
+    def of(self, term: Term) -> list[Definition]:
+        """The definitions that may cover a variable, an entry or a call."""
+        return [d for d in self._of.get(symbol_of(term), ()) if not _differ(d.head, term)]
+
+    def of_symbol(self, symbol: Symbol) -> list[Definition]:
+        return self._of.get(symbol, [])
+
+    def is_of_a_function(self, statement: Term) -> bool:
+        """Whether `statement` defines a function. Such a line says nothing of its parameters."""
+        definition = as_definition(statement) or as_definition(statement, flipped=True)
+        return bool(
+            definition and definition.head.op == "call" and definition in self.of(definition.head)
+        )
+
+    def unfold(self, call: Term) -> Term | None:
+        """The body of a defined function at the arguments of `call`."""
+        for head, body, _ in self._of.get(symbol_of(call), ()):
+            return substitute(body, {p.name: a for p, a in zip(head.args, call.args, strict=True)})
+        return None
+
+    def reach(self, start: set[Symbol]) -> set[Symbol]:
+        """`start`, and all that the definitions of those names lead to."""
+        found, pending = set(start), list(start)
+        while pending:
+            symbol = pending.pop()
+            for definition in self._of.get(symbol, []) + self._of.get(_unprimed(symbol), []):
+                pending += (new := definition.mentions() - found)
+                found |= new
+        return found
+
+    def define(self, definition: Definition) -> None:
+        self._of.setdefault(symbol_of(definition.head), []).append(definition)
+        if definition.head.op == "call":
+            self.variables_of_functions |= definition.body.free - definition.parameters
+
+    def _is_taken(self, head: Term) -> bool:
+        return bool(self.of(head)) or (head.op == "call" and _unprimed(symbol_of(head)) in self._of)
+
+    def _is_circular(self, definition: Definition) -> bool:
+        head, seen, pending = definition.head, set(), [definition]
+        while pending:
+            current = pending.pop()
+            variables = current.body.free - current.parameters
+            for part in current.body.walk():
+                if part.op not in NAMED or (part.op == "var" and part.name not in variables):
+                    continue
+                parent = Term(part.op, part.args, _unprimed(symbol_of(part))[1])
+                for name in (part, parent):
+                    if symbol_of(name) == symbol_of(head) and not _differ(name, head):
+                        return True
+                    pending += (new := [d for d in self.of(name) if d not in seen])
+                    seen.update(new)
+        return False
+
+    def _check_parameters(self, definitions: Iterable[Definition]) -> None:
+        """With `y = 2x` and `f(x) = x + y`, nobody can say whether `f(3)` changes `y`."""
+        for definition in definitions:
+            if definition.head.op == "call":
+                hidden = self.reach(definition.mentions())
+                for name in sorted(definition.parameters):
+                    if ("var", name, 0) in hidden:
+                        raise BadDefinition(
+                            f"the definition of {definition.head.name} uses a name that is defined "
+                            f"through {name}; write that name as a function of {name}"
+                        )
+
+
+def names_in(statement: Term) -> set[Symbol]:
+    """The symbols that a statement uses. Using `f'` is using `f`."""
+    found = symbols(statement)
+    return found | set(map(_unprimed, found))
+
+
+def _unprimed(symbol: Symbol) -> Symbol:
+    op, name, count = symbol
+    return (op, name.replace("'", ""), count) if op == "call" else symbol
+
+
+def _differ(first: Term, second: Term) -> bool:
+    """Whether two entries of one family have different literal indices."""
+    pairs = zip(map(integer_value, first.args), map(integer_value, second.args), strict=True)
+    return first.op == "entry" and any(None not in pair and pair[0] != pair[1] for pair in pairs)
+
+
+def _is_plain_family(definition: Definition) -> bool:
+    bound = definition.parameters
+    return all(arg.op == "var" or bound.isdisjoint(arg.free) for arg in definition.head.args)

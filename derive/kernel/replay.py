@@ -1,0 +1,139 @@
+"""Checks a proof line by line."""
+
+from collections.abc import Iterable, Sequence
+
+from derive import limits
+from derive.errors import LimitExceeded, MalformedProof
+from derive.kernel import rules
+from derive.kernel.atoms import Atoms
+from derive.kernel.context import Context
+from derive.kernel.definitions import Definitions, as_definition, names_in
+from derive.kernel.errors import BadDefinition, NotEstablished, StepRejected, Undefined
+from derive.kernel.record import DEFINITION, Record, Step
+from derive.kernel.sizes import written_out
+from derive.terms import Term
+from derive.terms import build as b
+from derive.terms.shape import fault_in
+from derive.terms.substitution import Symbol, alike
+
+
+class Ledger:
+    """The assumptions of a proof and the lines that have been accepted so far.
+
+    A step may use the lines that it cites, that the assumptions are defined, and every assumption
+    that is not an equation.
+    """
+
+    def __init__(self, assumptions: Sequence[Term], lemmas: Sequence[Record] = ()) -> None:
+        self.lines = {f"A{n}": assumption for n, assumption in enumerate(assumptions, 1)}
+        self.steps: list[Step] = []
+        self.definitions = Definitions(assumptions)
+        self.setting = rules.Setting(set[Symbol]().union(*map(names_in, assumptions)), lemmas)
+        self._base = Context(Atoms(limits.ALGEBRA), self.definitions)
+        for part in self._claims(assumptions):
+            if is_equation(part):
+                self._base.add_definedness(part)
+            else:
+                self._base.add(part)
+
+    def context(self, uses: Iterable[str], budget: int = limits.ALGEBRA) -> Context:
+        """What a step that cites `uses` knows."""
+        self._base.atoms.budget = budget
+        if len(self.steps) > 1:
+            self._base.facts.load()
+        context = self._base.child()
+        lemmas = {f"L{n + 1}" for n in range(len(self.setting.lemmas))}
+        for label in uses:
+            if label not in self.lines and label not in lemmas:
+                raise NotEstablished(f"it cites {label[:20]!r}, which is not an earlier line")
+        for part in self._claims(self.lines[label] for label in uses if label in self.lines):
+            context.add(part)
+        return context
+
+    def accept(self, step: Step) -> str:
+        """Check `step` and add it. Returns its label."""
+        label = str(len(self.steps) + 1)
+        try:
+            self._check(step)
+        except NotEstablished as error:
+            details = error.cause, error.unproved, error.residual
+            raise StepRejected(label, step.move, step.statement, *details) from None
+        except (BadDefinition, Undefined) as error:
+            raise StepRejected(label, step.move, step.statement, str(error)) from None
+        except RecursionError:
+            raise LimitExceeded(f"line ({label}) nests its terms or names too deeply") from None
+        self.lines[label] = step.statement
+        self.steps.append(step)
+        self.setting.in_use.update(names_in(step.statement))
+        return label
+
+    def _check(self, step: Step) -> None:
+        context = self.context(step.uses)
+        if step.certificate[:1] != DEFINITION:
+            rules.establish(context, step.statement, step.certificate, self.setting)
+            return
+        if (definition := as_definition(step.statement)) is None:
+            raise BadDefinition("a definition needs a new name alone on its left")
+        self.definitions.check_new(definition, self.setting.in_use)
+        if definition.head.op != "call":
+            rules.establish(context, b.defined(step.statement), step.certificate[1:], self.setting)
+        elif step.certificate != DEFINITION:
+            raise NotEstablished("the definition of a function takes no certificate")
+        self.definitions.define(definition)
+        if definition.head.op == "call":
+            self._base.domain.forget()
+
+    def _claims(self, statements: Iterable[Term]) -> list[Term]:
+        parts = (part for statement in statements for part in b.conjuncts(statement))
+        return [part for part in parts if not self.definitions.is_of_a_function(part)]
+
+
+def is_equation(statement: Term) -> bool:
+    body = b.unquantified(statement)[1]
+    return body.op == "rel" and body.name == "="
+
+
+def replay(record: Record) -> None:
+    """Return only if the record's conclusion follows from its assumptions and definitions."""
+    statements = (*record.assumptions, *(step.statement for step in record.steps))
+    for statement in (*statements, record.conclusion):
+        if fault := fault_in(statement, statement=True):
+            raise MalformedProof(f"a line is not a well-formed statement: {fault}")
+    if not record.steps or not alike(record.conclusion, record.steps[-1].statement):
+        raise MalformedProof("the conclusion is not what the last step states")
+    if record.general is not None:
+        _check_written_out(record, record.general)
+        return
+    if record.sizes:
+        raise MalformedProof("a proof at fixed sizes lacks the general proof that it comes from")
+    for lemma in record.lemmas:
+        replay(lemma)
+    ledger = Ledger(record.assumptions, record.lemmas)
+    _refuse_contradiction(ledger)
+    for step in record.steps:
+        ledger.accept(step)
+
+
+def _check_written_out(record: Record, general: Record) -> None:
+    replay(general)
+    expected = written_out(general, record.sizes)
+    if (record.assumptions, record.lemmas) != (expected.assumptions, expected.lemmas):
+        raise MalformedProof("the assumptions or lemmas are not those of the general proof")
+    if len(record.steps) != len(expected.steps):
+        raise MalformedProof("the steps are not those of the general proof")
+    for n, (step, wanted) in enumerate(zip(record.steps, expected.steps, strict=True), 1):
+        if step._replace(note=wanted.note, conditions=()) != wanted:
+            cause = "it is not the general proof's line written out"
+            raise StepRejected(str(n), step.move, step.statement, cause)
+
+
+def _refuse_contradiction(ledger: Ledger) -> None:
+    """No method finds every contradiction. This finds those among the signs of terms."""
+    labels = list(ledger.lines)
+    try:
+        absurd = ledger.context(labels).absurd
+    except RecursionError:
+        raise LimitExceeded("the assumptions nest their terms or names too deeply") from None
+    if absurd:
+        cause = "the assumptions contradict each other"
+        raise StepRejected(labels[-1], "assume", ledger.lines[labels[-1]], cause)

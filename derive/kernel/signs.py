@@ -1,0 +1,370 @@
+"""Which signs a normal form can have, wherever the context holds and the form is defined.
+
+Every method narrows the set of possible signs, so giving up early is always safe. No sign at all
+means that the context cannot hold.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from functools import reduce
+from heapq import heappop, heappush
+from typing import TYPE_CHECKING
+
+from flint import fmpq
+
+from derive.kernel import elementary, instances, numeric, polynomial, ratio
+from derive.kernel.atoms import Atom, rational
+from derive.kernel.errors import Undefined
+from derive.kernel.numeric import (
+    ANY,
+    NEGATIVE,
+    NON_NEGATIVE,
+    NON_POSITIVE,
+    NON_ZERO,
+    POSITIVE,
+    ZERO,
+    flipped,
+    signs_of_product,
+    signs_of_sum,
+)
+from derive.kernel.polynomial import Exponent, Monomial, Poly, raised, times
+from derive.kernel.ratio import Ratio
+from derive.terms import Term
+from derive.terms import build as b
+from derive.terms.substitution import body_at
+
+if TYPE_CHECKING:
+    from derive.kernel.context import Context
+
+SETTLED = (0, NEGATIVE, ZERO, POSITIVE)
+
+_NESTING = 5
+_REMAINDERS = 24
+_SEARCHED_TERMS = 40
+_BITS = 256
+
+
+class Signs:
+    def __init__(self, context: Context, settled: dict[Poly, int]) -> None:
+        self.context, self.atoms = context, context.atoms
+        self.settled = settled
+        self._doubtful: dict[Poly, int] = {}
+        self._open: set[Poly] = set()
+
+    def forget_doubts(self) -> None:
+        self._doubtful = {}
+
+    def of(self, value: Ratio) -> int:
+        if (number := value.value) is not None:
+            return numeric.signs_of(number)
+        self.context.facts.load()
+        number, factors = value.factors()
+        signs, tangled = numeric.signs_of(number), []
+        for factor, exponent in factors:
+            own = _signs_of_power(self._of_factor(factor), exponent)
+            if own in SETTLED or exponent % 2 == 0:
+                signs = signs_of_product(signs, own)
+            else:
+                tangled.append((factor, own))
+        together = reduce(signs_of_product, (own for _, own in tangled), POSITIVE)
+        if len(tangled) > 1 and signs != ZERO:
+            leading, product = reduce(Poly.__mul__, (factor for factor, _ in tangled)).monic()
+            together &= signs_of_product(numeric.signs_of(leading), self._of_factor(product))
+        return signs_of_product(signs, together)
+
+    def as_written(self, term: Term) -> int:
+        """The signs of a defined term. Multiplying out would hide a sum of squares."""
+        match term:
+            case Term("neg", (inner,)):
+                return flipped(self.as_written(inner))
+            case Term("pow", (base, _)) if base == b.E:
+                return POSITIVE
+            case Term("pow", (base, exponent)) if (whole := b.integer_value(exponent)) is not None:
+                return _signs_of_power(self.as_written(base), whole)
+            case Term("mul" | "div", parts):
+                each = [self.as_written(part) for part in parts]
+                each[-1] &= NON_ZERO if term.op == "div" else ANY
+                signs = reduce(signs_of_product, each)
+            case Term("add", parts):
+                signs = reduce(signs_of_sum, map(self.as_written, parts))
+            case Term("sum", (_, lower, upper, _, *_)) if not {lower, upper} & {*b.INFINITIES}:
+                signs = self._of_series(term)
+            case _:
+                signs = ANY
+        return signs if signs in SETTLED else signs & self.of(self.context.normal(term))
+
+    def counterpart(self, poly: Poly) -> Ratio | None:
+        """Something with the same sign, because `exp` and `log` are increasing."""
+        atoms, value = self.atoms, Ratio(poly)
+        logs = [atom for atom in poly.atoms if atoms[atom].kind == "log"]
+        if logs and all(
+            len(monomial) == 1 and monomial[0][1] == 1 and c.height_bits() < 6
+            for monomial, c in poly.terms.items()
+            if any(atom in logs for atom, _ in monomial)
+        ):
+            return elementary.exponential(self.context, value) - ratio.ONE
+        for atom in sorted(atom for atom in poly.atoms if atoms[atom].kind == "exp"):
+            parts = _by_power(poly, atom)
+            if len(parts) == 2 and 0 in parts:
+                rest = Ratio(parts.pop(0))
+                ((exponent, factor),) = parts.items()
+                side = self.of(Ratio(factor))
+                if side in (POSITIVE, NEGATIVE) and self.of(rest) == flipped(side):
+                    logarithm = elementary.logarithm(self.context, rest / Ratio(factor))
+                    gap = atoms[atom].argument * rational(exponent) - logarithm
+                    return gap if side == POSITIVE else -gap
+        return None
+
+    def _of_factor(self, poly: Poly) -> int:
+        """The signs of a monic polynomial."""
+        if (signs := self.settled.get(poly, self._doubtful.get(poly))) is not None:
+            return signs
+        facts = self.context.facts
+        indices = self.context.indices_in(self.atoms.free(poly.atoms))
+        if poly in self._open or len(self._open) >= _NESTING:
+            return facts.signs(poly, indices) & self._at_sight(poly)
+        if (signs := self._at_sight(poly)) not in SETTLED and facts.general:
+            facts.instantiate([self.atoms[atom].term for atom in sorted(poly.atoms)])
+        self._open.add(poly)
+        try:
+            signs &= facts.signs(poly, indices)
+            for method in (self._by_terms, self._by_value, self._by_shape):
+                if signs not in SETTLED:
+                    signs &= method(poly)
+            if signs not in SETTLED and len(poly.terms) <= _SEARCHED_TERMS:
+                signs = self._by_facts(poly, signs, indices)
+        finally:
+            self._open.discard(poly)
+        if signs in SETTLED:
+            self.settled[poly] = signs
+        else:
+            self._doubtful[poly] = signs
+        return signs
+
+    def _at_sight(self, poly: Poly) -> int:
+        if (number := Ratio(poly).atom) is None:
+            return ANY
+        kind = self.atoms[number].kind
+        return POSITIVE if kind in ("exp", "const") else NON_NEGATIVE if kind == "delta" else ANY
+
+    def _by_terms(self, poly: Poly) -> int:
+        if (number := Ratio(poly).atom) is not None:
+            return self._of_atom(self.atoms[number])
+        return self._of_terms(poly)
+
+    def _of_terms(self, poly: Poly) -> int:
+        signs = ZERO
+        for monomial, coefficient in poly.terms.items():
+            signs = signs_of_sum(signs, self._of_term(monomial, coefficient))
+            if signs == ANY:
+                break
+        return signs
+
+    def _of_term(self, monomial: Monomial, coefficient: fmpq) -> int:
+        signs = POSITIVE if coefficient > 0 else NEGATIVE
+        for atom, exponent in monomial:
+            if self.atoms[atom].kind != "exp":
+                own = self._of_factor(Poly({((atom, 1),): polynomial.UNIT}))
+                signs = signs_of_product(signs, _signs_of_power(own, exponent))
+        return signs
+
+    def _of_atom(self, atom: Atom) -> int:
+        match atom.kind:
+            case "abs" | "base":
+                return _signs_of_power(self.of(atom.argument), 2)
+            case "root" | "erf":
+                return self.of(atom.argument)
+            case "pow":
+                base = self.of(atom.argument)
+                return base | POSITIVE if base & NEGATIVE else base
+            case "gamma":
+                return POSITIVE if self.of(atom.argument) == POSITIVE else NON_ZERO
+            case "sum" | "prod" | "series":
+                return self._of_series(atom.term)
+        return ANY
+
+    def _of_series(self, series: Term) -> int:
+        _, lower, upper, _, *skipped = series.args
+        context = self.context
+        body = body_at(series, self.atoms.index(lower, upper, series.free))
+        # A term that is left out need not be defined.
+        each = self.as_written(body) if not skipped or context.has(b.defined(body)) else ANY
+        if series.op == "prod":
+            return each | POSITIVE
+        if each & NON_ZERO == NON_ZERO:
+            return ANY
+        has_terms = context.has(b.rel(lower, "<" if skipped else "<=", upper))
+        return each if has_terms else each | ZERO
+
+    def _by_value(self, poly: Poly) -> int:
+        if self.atoms.free(poly.atoms):
+            return ANY
+        try:
+            with numeric.precision(_BITS):
+                return numeric.signs_of(numeric.evaluate(self.atoms.term(Ratio(poly)), {}))
+        except (numeric.Inexact, Undefined):
+            return ANY
+
+    def _by_shape(self, poly: Poly) -> int:
+        if len(poly.terms) > _SEARCHED_TERMS:
+            return ANY
+        signs = ANY if (other := self.counterpart(poly)) is None else self.of(other)
+        for atom in sorted(poly.atoms) if len(poly.terms) > 1 else ():
+            parts = _by_power(poly, atom)
+            if signs in SETTLED:
+                break
+            if len(parts) == 3 and 0 in parts and 2 * sorted(parts)[1] == max(parts) > 0:
+                signs &= self._of_quadratic(*(parts[power] for power in sorted(parts)))
+            elif len(parts) == 2 and 0 in parts and self._has_square(atom, max(parts)):
+                signs &= self._by_squares(Ratio(poly - parts[0]), Ratio(parts[0]))
+        return signs
+
+    def _of_quadratic(self, constant: Poly, linear: Poly, square: Poly) -> int:
+        """Without real roots, a quadratic has the sign of its leading coefficient."""
+        side = self._of_terms(square)
+        if side not in (POSITIVE, NEGATIVE):
+            return ANY
+        discriminant = self.of(Ratio(linear * linear - (square * constant).scaled(fmpq(4))))
+        return ANY if discriminant & POSITIVE else side | (discriminant & ZERO)
+
+    def _has_square(self, atom: int, exponent: Exponent) -> bool:
+        return exponent.denominator == 2 or self.atoms[atom].kind in ("abs", "root", "cos")
+
+    def _by_squares(self, first: Ratio, second: Ratio) -> int:
+        """A sum has the sign of whichever term has the larger square."""
+        excess = self.of(self.atoms.reduced(first * first - second * second))
+        return (
+            (self.of(first) & NON_ZERO if excess & POSITIVE else 0)
+            | (self.of(second) & NON_ZERO if excess & NEGATIVE else 0)
+            | (self.of(first) & self.of(second) | ZERO if excess & ZERO else 0)
+        )
+
+    def _by_facts(self, poly: Poly, signs: int, indices: frozenset[str]) -> int:
+        """Take multiples of facts away, shortest remainder first.
+
+        Throughout, `poly` is the remainder plus something whose sign is among `taken`.
+        """
+        queue, seen = [(0, 0, poly, ZERO)], {(poly, ZERO)}
+        for _ in range(_REMAINDERS):
+            if not queue:
+                break
+            _, _, rest, taken = heappop(queue)
+            if rest is not poly:
+                signs &= signs_of_sum(self._of_remainder(rest, indices), taken)
+                if signs in SETTLED:
+                    break
+            for fact, bound in self._facts_about(rest, indices):
+                for multiple in _multiples(rest, fact):
+                    own = (
+                        ZERO if bound == ZERO else signs_of_product(self._of_terms(multiple), bound)
+                    )
+                    after = signs_of_sum(taken, own)
+                    if after != ANY and (state := (rest - multiple * fact, after)) not in seen:
+                        self.atoms.spend(1)
+                        seen.add(state)
+                        heappush(queue, (len(state[0].terms), len(seen), *state))
+        return signs
+
+    def _of_remainder(self, poly: Poly, indices: frozenset[str]) -> int:
+        if (signs := self._of_terms(poly)) in SETTLED:
+            return signs
+        facts = self.context.facts
+        number, factors = Ratio(poly).factors()
+        product = numeric.signs_of(number)
+        for factor, exponent in factors:
+            own = facts.signs(factor, indices) & self._of_terms(factor) & self._by_value(factor)
+            product = signs_of_product(product, _signs_of_power(own, exponent))
+        leading, monic = poly.monic()
+        return (
+            signs
+            & product
+            & signs_of_product(numeric.signs_of(leading), facts.signs(monic, indices))
+        )
+
+    def _facts_about(self, poly: Poly, indices: frozenset[str]) -> Iterator[tuple[Poly, int]]:
+        facts = self.context.facts
+        for fact in facts.about(poly):
+            if len(fact.terms) > _SEARCHED_TERMS:
+                continue
+            bound = facts.signs(fact, indices)
+            if bound == NON_ZERO and self.context.is_integer(Ratio(fact)):
+                bound &= self._of_factor(fact) if self._is_within(fact, indices) else ANY
+            if bound in (POSITIVE, NEGATIVE) and self.context.is_integer(Ratio(fact)):
+                yield (
+                    (fact - polynomial.ONE if bound == POSITIVE else fact + polynomial.ONE),
+                    bound | ZERO,
+                )
+            elif bound & NON_ZERO != NON_ZERO:
+                yield fact, bound
+        for number in sorted(poly.atoms):
+            for value, bound in self._facts_of_atom(number, poly):
+                if not value.den and value and bound & NON_ZERO != NON_ZERO:
+                    yield value.num, bound
+
+    def _is_within(self, poly: Poly, indices: frozenset[str]) -> bool:
+        return self.context.indices_in(self.atoms.free(poly.atoms)) <= indices
+
+    def _facts_of_atom(self, number: int, poly: Poly) -> Iterator[tuple[Ratio, int]]:
+        atom, value, context = self.atoms[number], ratio.single(((number, 1),)), self.context
+        match atom.kind:
+            case "var" if index := self.atoms.indices.get(atom.term.name):
+                for limit, side in ((index.lower, NON_NEGATIVE), (index.upper, NON_POSITIVE)):
+                    if limit not in b.INFINITIES:
+                        yield value - context.normal(limit), side
+            case "abs":
+                yield value - atom.argument, NON_NEGATIVE
+                yield value + atom.argument, NON_NEGATIVE
+            case "delta" | "sin" | "cos" | "erf":
+                yield value - ratio.ONE, NON_POSITIVE
+                yield value + ratio.ONE, NON_NEGATIVE
+            case "exp" if len(poly.terms) > 1:
+                yield value - ratio.ONE, self.of(atom.argument)
+            case "sum" if len(poly.terms) > 1:
+                yield from self._without_one_term(atom.term, value, poly)
+
+    def _without_one_term(
+        self, series: Term, value: Ratio, poly: Poly
+    ) -> Iterator[tuple[Ratio, int]]:
+        """A sum less one of its terms is the sum of the others."""
+        index, lower, upper, body = series.args
+        context, others = self.context, [self.atoms[atom].term for atom in sorted(poly.atoms)]
+        for point in instances.guesses(context, index, body, others):
+            if context.has(b.within(point, lower, upper)):
+                rest = self._of_series(series.with_args(*series.args, point))
+                yield value - context.normal(context.at(series, point)), rest
+
+
+def _signs_of_power(signs: int, exponent: Exponent) -> int:
+    if exponent <= 0:
+        signs &= NON_ZERO
+    if exponent.denominator != 1:
+        return signs & NON_NEGATIVE
+    return signs if exponent % 2 else (signs & ZERO) | (POSITIVE if signs & NON_ZERO else 0)
+
+
+def _by_power(poly: Poly, atom: int) -> dict[Exponent, Poly]:
+    """The coefficient of each power of `atom`."""
+    parts: dict[Exponent, dict[Monomial, fmpq]] = {}
+    for monomial, coefficient in poly.terms.items():
+        exponent = dict(monomial).get(atom, 0)
+        rest = tuple([item for item in monomial if item[0] != atom])
+        parts.setdefault(exponent, {})[rest] = coefficient
+    return {exponent: Poly(terms) for exponent, terms in parts.items()}
+
+
+def _multiples(poly: Poly, fact: Poly) -> Iterator[Poly]:
+    """For each term of `fact`, the multiple of `fact` that would cancel it from `poly`."""
+    for divisor, scale in fact.terms.items():
+        if not divisor or any(exponent < 0 for _, exponent in divisor):
+            continue
+        inverse, terms = raised(divisor, -1), {}
+        for monomial, coefficient in poly.terms.items():
+            exponents = dict(monomial)
+            # A quotient may bring in no new root or reciprocal, which might be undefined.
+            if all(exponents.get(atom, 0) >= exponent for atom, exponent in divisor):
+                terms[times(monomial, inverse)] = coefficient / scale
+        if terms:
+            yield Poly(terms)
+        if len(terms) > 1:
+            yield from (Poly({monomial: value}) for monomial, value in list(terms.items())[:3])

@@ -1,0 +1,82 @@
+"""A proof for any K, written out at one K.
+
+This is sound because it only puts a number for a free variable and spells finite sums term by
+term. A written-out record is checked by replaying the general one and writing it out again.
+"""
+
+from collections.abc import Iterable, Mapping
+
+from derive import limits
+from derive.errors import DeriveError, LimitExceeded
+from derive.kernel.atoms import Atoms
+from derive.kernel.context import Context
+from derive.kernel.definitions import Definitions, as_definition
+from derive.kernel.record import DEFINITION, Inference, Record, Step
+from derive.terms import Term
+from derive.terms import build as b
+from derive.terms.substitution import substitute
+from derive.terms.unrolling import unrolled
+
+
+def write_out_record(record: Record, sizes: Mapping[str, int]) -> Record:
+    return written_out(record, tuple(sorted(sizes.items())))
+
+
+def written_out(general: Record, sizes: Iterable[tuple[str, int]]) -> Record:
+    sizes = tuple(sizes)
+    if general.general is not None or not sizes:
+        raise DeriveError("only a general proof can be written out, and only at some size")
+    for name, size in sizes:
+        _check_size(general, name, size)
+    assumptions, labels = [], {}
+    for n, assumption in enumerate(general.assumptions, 1):
+        line = at_sizes(assumption, sizes)
+        if not _is_settled(assumption, line, sizes):
+            assumptions.append(line)
+            labels[f"A{n}"] = f"A{len(assumptions)}"
+    steps = [
+        Step(
+            step.move,
+            at_sizes(step.statement, sizes),
+            step.note._replace(terms=tuple(at_sizes(term, sizes) for term in step.note.terms)),
+            tuple(labels.get(use, use) for use in step.uses if use in labels or use[:1] != "A"),
+            (*DEFINITION * (step.certificate[:1] == DEFINITION), Inference("write_out")),
+        )
+        for step in general.steps
+    ]
+    conclusion = at_sizes(general.conclusion, sizes)
+    lemmas = general.lemmas
+    return Record(
+        general.title, tuple(assumptions), tuple(steps), conclusion, lemmas, general, sizes
+    )
+
+
+def at_sizes(term: Term, sizes: Iterable[tuple[str, int]]) -> Term:
+    return unrolled(substitute(term, {name: b.number(size) for name, size in sizes}))
+
+
+def _check_size(record: Record, name: str, size: int) -> None:
+    if not 1 <= size <= limits.CLASSES:
+        raise LimitExceeded(f"a proof is written out for {name} from 1 to {limits.CLASSES} only")
+    variable = b.var(name)
+    assumed = [part for assumption in record.assumptions for part in b.conjuncts(assumption)]
+    if not any(part.op == "in" and part.args[0] == variable for part in assumed):
+        raise DeriveError(f"{name} is not a size in this proof")
+    for statement in (*assumed, *(step.statement for step in record.steps)):
+        heads = (as_definition(statement, flipped=flipped) for flipped in (False, True))
+        is_named = any(
+            d and variable in (d.head, *d.head.args * (d.head.op == "call")) for d in heads
+        )
+        if is_named or any(p.op == "diff" and variable in p.args for p in statement.walk()):
+            raise DeriveError(f"{name} is defined or varied in this proof, so it cannot be fixed")
+
+
+def _is_settled(assumption: Term, line: Term, sizes: tuple[tuple[str, int], ...]) -> bool:
+    """Whether an assumption speaks of the sizes alone. It then has to be true of them."""
+    only_sizes = assumption.free and not line.free
+    if not only_sizes or any(part.op in ("entry", "call", "prob") for part in line.walk()):
+        return False
+    if not Context(Atoms(limits.ALGEBRA), Definitions()).has(line):
+        fixed = ", ".join(f"{name} = {size}" for name, size in sizes)
+        raise DeriveError(f"the proof's assumptions do not allow {fixed}")
+    return True
