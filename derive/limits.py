@@ -26,3 +26,6 @@ PROOF_BYTES = 50_000_000
 
 ALGEBRA = 200_000
 """Units of work that the kernel spends on one step: about one per term that it handles."""
+
+FORMULA_LENGTH = 100_000
+"""Characters of one formula."""
