@@ -29,3 +29,6 @@ ALGEBRA = 200_000
 
 FORMULA_LENGTH = 100_000
 """Characters of one formula."""
+
+MOVE_TERMS = 2_000
+"""Terms that a move may have SymPy multiply out."""
