@@ -32,3 +32,6 @@ FORMULA_LENGTH = 100_000
 
 MOVE_TERMS = 2_000
 """Terms that a move may have SymPy multiply out."""
+
+SEARCH = 30_000
+"""The same units, for one search for a certificate."""

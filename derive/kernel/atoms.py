@@ -10,8 +10,8 @@ from typing import NamedTuple
 
 from flint import fmpq
 
-from derive.errors import LimitExceeded
 from derive.kernel import ratio
+from derive.kernel.errors import OutOfBudget
 from derive.kernel.polynomial import Exponent, Monomial, Poly
 from derive.kernel.ratio import Ratio
 from derive.terms import Term
@@ -50,7 +50,7 @@ class Atoms:
     def spend(self, work: int) -> None:
         self.budget -= work
         if self.budget < 0:
-            raise LimitExceeded("this needs more algebra than one step is allowed")
+            raise OutOfBudget("this needs more algebra than one step is allowed")
 
     def number(self, atom: Atom) -> int:
         key = atom.kind, atom.term

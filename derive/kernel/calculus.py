@@ -157,11 +157,12 @@ class _Derivative:
         return symbol_of(term) in definitions.reach(mentioned) | definitions.dependent
 
     def _defined(self, term: Term) -> Term | None:
-        if symbol_of(term) == symbol_of(self.variable) and self.context.definitions.of(
-            self.variable
+        if (
+            symbol_of(term) == symbol_of(self.variable)
+            and self.context.definitions.of(self.variable)
+            and None in map(b.integer_value, term.args + self.variable.args)
         ):
-            if None in map(b.integer_value, term.args + self.variable.args):
-                return None
+            return None
         for definition in self.context.definitions.of(term):
             if (body := self._body(definition, term)) is not None:
                 return self.of(body)

@@ -17,7 +17,7 @@ from derive.kernel.ratio import Ratio
 from derive.kernel.signs import SETTLED, Signs
 from derive.terms import Term
 from derive.terms import build as b
-from derive.terms.substitution import body_at, symbol_of, symbols
+from derive.terms.substitution import body_at, substitute, symbol_of, symbols
 
 
 class Context:
@@ -252,10 +252,8 @@ class Context:
                 return self.signs.as_written(gap) | allowed == allowed
             case Term("and", parts):
                 return all(map(self.holds, parts))
-            case Term("implies", (hypothesis, conclusion)):
-                case = self.child()
-                case.add(hypothesis)
-                return case.holds(conclusion) or case.absurd
+            case Term("implies"):
+                return self._follows(statement)
             case Term("forall", (_, lower, upper, _)):
                 index = self.atoms.index(lower, upper, statement.free)
                 return self.holds(body_at(statement, index)) or self.holds(b.rel(upper, "<", lower))
@@ -269,6 +267,20 @@ class Context:
                 owed = (obligation.statement for obligation in self.domain.of(term))
                 return statement not in owed or self._has_value(term)
         return False
+
+    def _follows(self, implication: Term) -> bool:
+        """A hypothesis holds of one index, not of any, so each bound one gets a name of its own."""
+        case, stem = self.child(), f"%{len(self.stated)}"
+        names, pending = {}, sorted(self.indices_in(implication.free))
+        for name in pending:
+            _, lower, upper = self.atoms.indices[name]
+            names[name] = b.var(stem + name)
+            pending += sorted(self.indices_in(lower.free | upper.free).difference(pending))
+        for name in names:
+            case.add(substitute(b.within(b.var(name), *self.atoms.indices[name][1:]), names))
+        hypothesis, conclusion = substitute(implication, names).args
+        case.add(hypothesis)
+        return case.holds(conclusion) or case.absurd
 
     def _is_at_most(self, small: Term, large: Term) -> bool:
         if small in b.INFINITIES or large in b.INFINITIES:

@@ -1,11 +1,15 @@
 """The ways in which the kernel says no."""
 
-from derive.errors import DeriveError
+from derive.errors import DeriveError, LimitExceeded
 from derive.terms import Term
 
 
 class Undefined(DeriveError):
     """A term has no value: it divides by zero, say."""
+
+
+class OutOfBudget(LimitExceeded):
+    """The work allowed for one step or one search is used up."""
 
 
 class BadDefinition(DeriveError):

@@ -107,6 +107,14 @@ class Poly:
         everywhere = len(self.terms)
         return tuple(sorted((a, e) for a, e in lowest.items() if e < 0 or seen[a] == everywhere))
 
+    def by_power(self, atom: int) -> dict[Exponent, Poly]:
+        """The coefficient of each power of `atom`."""
+        parts: dict[Exponent, dict[Monomial, fmpq]] = {}
+        for monomial, coefficient in self.terms.items():
+            rest = tuple([item for item in monomial if item[0] != atom])
+            parts.setdefault(dict(monomial).get(atom, 0), {})[rest] = coefficient
+        return {exponent: Poly(terms) for exponent, terms in parts.items()}
+
     def monic(self) -> tuple[fmpq, Poly]:
         leading = self.terms[max(self.terms)]
         return leading, self.scaled(1 / leading)

@@ -62,10 +62,18 @@ class Ledger:
             raise StepRejected(label, step.move, step.statement, str(error)) from None
         except RecursionError:
             raise LimitExceeded(f"line ({label}) nests its terms or names too deeply") from None
-        self.lines[label] = step.statement
-        self.steps.append(step)
-        self.setting.in_use.update(names_in(step.statement))
+        self.take_on_trust(step)
         return label
+
+    def take_on_trust(self, step: Step) -> None:
+        """Add a step unchecked, to look again at a record that has been replayed."""
+        if step.certificate[:1] == DEFINITION and (definition := as_definition(step.statement)):
+            self.definitions.define(definition)
+            if definition.head.op == "call":
+                self._base.domain.forget()
+        self.steps.append(step)
+        self.lines[str(len(self.steps))] = step.statement
+        self.setting.in_use.update(names_in(step.statement))
 
     def _check(self, step: Step) -> None:
         context = self.context(step.uses)
@@ -79,9 +87,6 @@ class Ledger:
             rules.establish(context, b.defined(step.statement), step.certificate[1:], self.setting)
         elif step.certificate != DEFINITION:
             raise NotEstablished("the definition of a function takes no certificate")
-        self.definitions.define(definition)
-        if definition.head.op == "call":
-            self._base.domain.forget()
 
     def _claims(self, statements: Iterable[Term]) -> list[Term]:
         parts = (part for statement in statements for part in b.conjuncts(statement))

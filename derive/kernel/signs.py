@@ -105,7 +105,7 @@ class Signs:
         ):
             return elementary.exponential(self.context, value) - ratio.ONE
         for atom in sorted(atom for atom in poly.atoms if atoms[atom].kind == "exp"):
-            parts = _by_power(poly, atom)
+            parts = poly.by_power(atom)
             if len(parts) == 2 and 0 in parts:
                 rest = Ratio(parts.pop(0))
                 ((exponent, factor),) = parts.items()
@@ -211,7 +211,7 @@ class Signs:
             return ANY
         signs = ANY if (other := self.counterpart(poly)) is None else self.of(other)
         for atom in sorted(poly.atoms) if len(poly.terms) > 1 else ():
-            parts = _by_power(poly, atom)
+            parts = poly.by_power(atom)
             if signs in SETTLED:
                 break
             if len(parts) == 3 and 0 in parts and 2 * sorted(parts)[1] == max(parts) > 0:
@@ -341,16 +341,6 @@ def _signs_of_power(signs: int, exponent: Exponent) -> int:
     if exponent.denominator != 1:
         return signs & NON_NEGATIVE
     return signs if exponent % 2 else (signs & ZERO) | (POSITIVE if signs & NON_ZERO else 0)
-
-
-def _by_power(poly: Poly, atom: int) -> dict[Exponent, Poly]:
-    """The coefficient of each power of `atom`."""
-    parts: dict[Exponent, dict[Monomial, fmpq]] = {}
-    for monomial, coefficient in poly.terms.items():
-        exponent = dict(monomial).get(atom, 0)
-        rest = tuple([item for item in monomial if item[0] != atom])
-        parts.setdefault(exponent, {})[rest] = coefficient
-    return {exponent: Poly(terms) for exponent, terms in parts.items()}
 
 
 def _multiples(poly: Poly, fact: Poly) -> Iterator[Poly]:

@@ -1,0 +1,1 @@
+"""Untrusted search: certificates for the kernel, mending conditions, and counterexamples."""

@@ -63,6 +63,13 @@ def rewrite(term: Term, change: Callable[[Term], Term], incoming: frozenset[str]
     return change(term)
 
 
+def replaced(term: Term, values: Mapping[Term, Term]) -> Term:
+    """Put values for whole parts of a term that binds nothing."""
+    if (value := values.get(term)) is not None:
+        return value
+    return term.with_args(*[replaced(arg, values) for arg in term.args]) if term.args else term
+
+
 def instantiate(term: Term, meanings: Mapping[Term, Term]) -> Term:
     """Give variables and whole families new meanings, all at once.
 

@@ -1,0 +1,50 @@
+"""Replays a record, makes sure that it is not vacuous, and works out what to tell a reader."""
+
+from derive.errors import LimitExceeded
+from derive.kernel.errors import StepRejected
+from derive.kernel.record import Record, Step
+from derive.kernel.replay import Ledger, replay
+from derive.kernel.sizes import at_sizes
+from derive.prover.decide import satisfiable
+from derive.prover.explanation import conditions_of
+
+
+def audit(record: Record) -> Record:
+    """The record with its side conditions filled in. Raises unless the kernel accepts it."""
+    replay(record)
+    try:
+        return _examined(record)
+    except RecursionError:
+        raise LimitExceeded("the proof nests its terms or names too deeply") from None
+
+
+def _examined(record: Record) -> Record:
+    if record.assumptions and satisfiable(record.assumptions) is False:
+        label, cause = f"A{len(record.assumptions)}", "the assumptions contradict each other"
+        raise StepRejected(label, "assume", record.assumptions[-1], cause)
+    if record.general is not None:
+        general = _examined(record.general)
+        steps = [
+            _at_sizes(step, own, record)
+            for step, own in zip(record.steps, general.steps, strict=True)
+        ]
+        return record._replace(steps=tuple(steps), lemmas=general.lemmas, general=general)
+    ledger = Ledger(record.assumptions, record.lemmas)
+    steps = []
+    for step in record.steps:
+        ledger.take_on_trust(step)
+        steps.append(step._replace(conditions=conditions_of(step, ledger)))
+    return record._replace(steps=tuple(steps), lemmas=tuple(map(_examined, record.lemmas)))
+
+
+def _at_sizes(step: Step, general: Step, record: Record) -> Step:
+    conditions = (
+        condition._replace(
+            statement=at_sizes(condition.statement, record.sizes),
+            reason=condition.reason._replace(
+                terms=tuple(at_sizes(term, record.sizes) for term in condition.reason.terms)
+            ),
+        )
+        for condition in general.conditions
+    )
+    return step._replace(conditions=tuple(conditions))

@@ -1,0 +1,242 @@
+"""Decides one claim: a proof, a counterexample, a proof under conditions, or none of these."""
+
+from collections.abc import Sequence
+from functools import cached_property
+
+from derive import limits
+from derive.errors import LimitExceeded
+from derive.kernel.context import Context
+from derive.kernel.errors import NotEstablished, OutOfBudget, StepRejected, Undefined
+from derive.kernel.record import Certificate, Phrase, Record, Step
+from derive.kernel.replay import Ledger
+from derive.prover import mending, search
+from derive.prover.branch import Branch
+from derive.prover.conventions import Conventions
+from derive.prover.decision import Decision, Instance, Status
+from derive.prover.grounding import Ungroundable
+from derive.prover.models import Problem
+from derive.prover.refutation import Refuter
+from derive.terms import Term
+from derive.terms import build as b
+
+_POINTS = 160
+_MENDINGS = 8
+
+
+def decide(
+    claim: Term,
+    givens: Sequence[Term] = (),
+    *,
+    prefer_conditions: bool = False,
+    effort: float = 1.0,
+    refute: bool = True,
+) -> Decision:
+    """`prefer_conditions` makes a claim that is both refuted and mendable conditional."""
+    givens = list(givens)
+    while claim.op == "implies":
+        givens.append(claim.args[0])
+        claim = claim.args[1]
+    assumptions = (*Conventions().needed_by(givens, [claim]), *givens)
+    try:
+        return _Question(claim, assumptions, effort).answer(prefer_conditions, refute)
+    except RecursionError:
+        raise LimitExceeded("the formulas, with their definitions, nest too deeply") from None
+
+
+def satisfiable(statements: Sequence[Term]) -> bool | None:
+    """True if numbers satisfy the statements, False if they contradict, and None if unknown."""
+    assumptions = (*Conventions().needed_by(statements), *statements)
+    return _Question(b.rel(b.ZERO, "=", b.ZERO), assumptions, 1.0).is_satisfiable()
+
+
+class _Question:
+    def __init__(self, claim: Term, assumptions: tuple[Term, ...], effort: float) -> None:
+        self.claim, self.assumptions, self.effort = claim, assumptions, effort
+        self.posed = claim, assumptions
+        self.ledger = Ledger(assumptions)
+        self.labels = tuple(self.ledger.lines)
+        self.obstacle: Phrase | None = None
+        self.past_limit: LimitExceeded | None = None
+
+    def answer(self, prefer_conditions: bool, refute: bool) -> Decision:
+        if (record := self.proof(search.DIRECT)) is None:
+            counterexample = self.refuter.glance() if refute and self.refuter else None
+            if counterexample:
+                return self._refuted(counterexample, prefer_conditions)
+            if self.past_limit:
+                raise self.past_limit
+            record = self.proof(search.DEEP)
+        if self.is_satisfiable() is False:
+            return Decision(
+                Status.UNKNOWN,
+                *self.posed,
+                reason=Phrase("reason.contradictory"),
+                contradictory=True,
+            )
+        if record is not None:
+            return Decision(Status.PROVED, *self.posed, record=record)
+        undefined = self._conditions_for_definedness()
+        if undefined and (mended := self._under(undefined)):
+            return mended
+        if (
+            refute
+            and self.refuter
+            and (found := self.refuter.look_hard(int(_POINTS * self.effort)))
+        ):
+            return self._refuted(found, prefer_conditions)
+        if refute and (hopeless := self._never_met(undefined)):
+            return Decision(
+                Status.REFUTED, *self.posed, reason=Phrase("reason.nowhere_defined", (hopeless,))
+            )
+        return self._mended(undefined) or self._unknown()
+
+    def context(self, share: float = 1.0) -> Context:
+        return self.ledger.context(self.labels, int(limits.SEARCH * self.effort * share))
+
+    def _branch(self, goal: Term, share: float = 1.0) -> Branch:
+        return Branch(self.context(share), goal, self.ledger.setting)
+
+    def _certificate(self, goal: Term, depth: int) -> Certificate | None:
+        try:
+            return search.solve(self._branch(goal), depth)
+        except LimitExceeded as error:
+            self.obstacle = Phrase("reason.budget")
+            if depth == search.DIRECT and not isinstance(error, OutOfBudget):
+                self.past_limit = error
+            return None
+
+    def proof(self, depth: int) -> Record | None:
+        if (certificate := self._certificate(self.claim, depth)) is None:
+            return None
+        uses = tuple(label for label in self.labels if self.ledger.lines[label].op != "in")
+        step = Step("claim", self.claim, Phrase("reason.claim"), uses, certificate)
+        try:
+            self.ledger.accept(step)
+        except (StepRejected, LimitExceeded):
+            return None
+        return Record(Phrase("reason.title"), self.assumptions, (step,), self.claim)
+
+    @cached_property
+    def refuter(self) -> Refuter | None:
+        return self._sampler([self.claim])
+
+    def _sampler(self, claims: list[Term]) -> Refuter | None:
+        try:
+            return Refuter(Problem(self.context(), self.assumptions, claims))
+        except Ungroundable as error:
+            key = "reason.undefined_name" if error.conventional else "reason.opaque"
+            self.obstacle = self.obstacle or Phrase(key, (error.term,))
+            return None
+        except (LimitExceeded, NotEstablished, Undefined):
+            return None
+
+    def is_satisfiable(self) -> bool | None:
+        if all(map(self._is_harmless, self.assumptions)):
+            return True
+        sampler = self.__dict__.get("refuter") or self._sampler([])
+        if sampler and sampler.has_model():
+            return True
+        try:
+            return (
+                False if search.is_contradictory(self.context(0.3), self.ledger.setting) else None
+            )
+        except LimitExceeded:
+            return None
+
+    def _is_harmless(self, assumption: Term) -> bool:
+        """Whether no other harmless assumption can contradict this one."""
+        if assumption.op == "in":
+            name, lower, upper = assumption.args
+            others = [a for a in self.assumptions if a.op == "in" and a.args[0] == name]
+            is_size = b.within(upper, b.ONE, b.INFINITY) in self.assumptions
+            return (
+                name.op == "var"
+                and len(others) == 1
+                and lower == b.ONE
+                and (upper == b.INFINITY or is_size)
+            )
+        return self.ledger.definitions.is_of_a_function(assumption)
+
+    def _conditions_for_definedness(self) -> list[Term]:
+        try:
+            return mending.for_definedness(self._branch(self.claim, 0.5), 2)
+        except (LimitExceeded, NotEstablished, Undefined):
+            return []
+
+    def _never_met(self, conditions: list[Term]) -> Term | None:
+        """An obligation of the claim that cannot hold, where the givens can."""
+        owed = [own.statement for own in self.context().domain.of(self.claim)] if conditions else []
+        for count, obligation in enumerate(owed):
+            if b.unquantified(obligation)[1].op == "rel" and not self.context().holds(obligation):
+                together = _Question(
+                    self.claim, (*self.assumptions, *owed[: count + 1]), self.effort
+                )
+                if together.is_satisfiable() is False:
+                    return obligation if self.is_satisfiable() else None
+        return None
+
+    def _under(self, conditions: list[Term]) -> Decision | None:
+        """The conditional verdict, if the conditions prove the claim and leave it some room."""
+        record = self._with(conditions).proof(search.DEEP)
+        if (
+            record is None
+            or self._with([*map(mending.with_room, conditions)]).is_satisfiable() is False
+        ):
+            return None
+        for condition in conditions if len(conditions) > 1 else ():
+            fewer = [other for other in conditions if other != condition]
+            if shorter := self._with(fewer).proof(search.DIRECT):
+                conditions, record = fewer, shorter
+        return Decision(
+            Status.CONDITIONAL, *self.posed, record=record, conditions=tuple(conditions)
+        )
+
+    def _with(self, more: list[Term]) -> "_Question":
+        return _Question(self.claim, (*self.assumptions, *more), self.effort / 2)
+
+    def _mended(self, undefined: list[Term]) -> Decision | None:
+        try:
+            options = list(mending.for_truth(self._with(undefined)._branch(self.claim)))
+        except (LimitExceeded, NotEstablished, Undefined):
+            return None
+        names = self.claim.free.union(*(assumption.free for assumption in self.assumptions))
+        for conditions in options[:_MENDINGS]:
+            if all(c.free <= names for c in conditions) and not self._spares_counterexample(
+                conditions
+            ):
+                mended = self._under([*undefined, *conditions])
+                if mended and not self._restates_claim(conditions):
+                    return mended
+        return None
+
+    def _spares_counterexample(self, conditions: list[Term]) -> bool:
+        return bool(self.refuter and self.refuter.counterexample_meets(self.context(), conditions))
+
+    def _restates_claim(self, conditions: list[Term]) -> bool:
+        if all(part.name == "=" for part in self.claim.walk() if part.op == "rel"):
+            return False
+        converse = _Question(
+            b.all_of(*conditions), (*self.assumptions, self.claim), self.effort / 4
+        )
+        return converse.proof(1) is not None
+
+    def _refuted(self, counterexample: Instance, prefer_conditions: bool) -> Decision:
+        mended = self._mended([])
+        if (
+            mended is None
+            and prefer_conditions
+            and (undefined := self._conditions_for_definedness())
+        ):
+            mended = self._mended(undefined)
+        if mended and prefer_conditions:
+            return mended
+        conditions = mended.conditions if mended else ()
+        return Decision(
+            Status.REFUTED, *self.posed, counterexample=counterexample, conditions=conditions
+        )
+
+    def _unknown(self) -> Decision:
+        held_at = self.refuter.held_at if self.refuter else 0
+        key = "reason.held" if held_at else "reason.no_points"
+        reason = self.obstacle or Phrase(key, (b.number(held_at),) * bool(held_at))
+        return Decision(Status.UNKNOWN, *self.posed, reason=reason, held_at=held_at)

@@ -1,0 +1,184 @@
+"""Uses up the known equations, by solving each for one atom and rewriting that atom away."""
+
+from collections.abc import Callable, Iterator
+from typing import NamedTuple
+
+from derive.kernel import instances
+from derive.kernel.atoms import Atom
+from derive.kernel.context import Context
+from derive.kernel.errors import NotEstablished, Undefined
+from derive.kernel.numeric import NON_ZERO
+from derive.kernel.polynomial import Poly
+from derive.kernel.ratio import ZERO, Ratio
+from derive.kernel.replay import is_equation
+from derive.prover.branch import Branch, presentable
+from derive.terms import Term
+from derive.terms import build as b
+from derive.terms.substitution import body_at, substitute, symbol_of
+
+_NAMES = ("var", "entry", "prob", "call")
+_ROUNDS = 4
+
+
+class Solution(NamedTuple):
+    atom: Atom
+    coefficient: Ratio
+    rest: Ratio
+    """The equation is `coefficient * atom + rest = 0`."""
+
+
+def eliminate(branch: Branch, show_non_zero: Callable[[Branch, Term], bool] | None = None) -> bool:
+    """Rewrite with every equation that can be solved. Returns whether any could."""
+    before = len(branch.inferences)
+    for statement in branch.relations():
+        if statement.op == "forall" and is_equation(statement) and statement not in branch.handled:
+            branch.handled.add(statement)
+            _use_family(branch, statement)
+    for _ in range(_ROUNDS):
+        equations = [s for s in branch.context.stated if s.op == "rel" and s.name == "="]
+        # Definitions go first, so that names are written in terms of what they stand for.
+        equations.sort(key=lambda equation: equation.args[0].op not in _NAMES)
+        if not sum(_use_equation(branch, equation, show_non_zero) for equation in equations):
+            break
+    return len(branch.inferences) > before
+
+
+def gap_of(context: Context, relation: Term) -> Ratio:
+    """Left minus right, or 0 where there is nothing to work with."""
+    try:
+        return context.gap(relation)
+    except (Undefined, NotEstablished):
+        return ZERO
+
+
+def doubtful_factors(context: Context, value: Ratio) -> list[Poly]:
+    """The factors of a numerator that may be 0."""
+    factors = [factor for factor, exponent in value.factors()[1] if exponent > 0]
+    if len(factors) == 1:
+        return factors
+    return [factor for factor in factors if not context.knows(Ratio(factor), NON_ZERO)]
+
+
+def solutions(context: Context, gap: Ratio) -> list[Solution]:
+    """The ways to solve `gap = 0` for an atom in which it is linear, the most useful first."""
+    if not gap or len(factors := doubtful_factors(context, gap)) != 1:
+        return []
+    found = list(_linear(context, factors[0]))
+    if not any(solution.atom.kind in _NAMES for solution in found):
+        other = context.signs.counterpart(factors[0])
+        if other and len(factors := doubtful_factors(context, other)) == 1:
+            found += _linear(context, factors[0])
+    return sorted(found, key=lambda s: (s.atom.kind not in _NAMES, s.coefficient.value is None))
+
+
+def _linear(context: Context, poly: Poly) -> Iterator[Solution]:
+    atoms = [(number, context.atoms[number]) for number in sorted(poly.atoms)]
+    inner = {part for _, atom in atoms for arg in atom.term.args for part in arg.walk()}
+    for number, atom in atoms:
+        parts = poly.by_power(number)
+        if parts.keys() - {0} == {1} and atom.term not in inner and atom.kind != "const":
+            yield Solution(atom, Ratio(parts[1]), Ratio(parts[0]) if 0 in parts else ZERO)
+
+
+def _value(context: Context, solution: Solution) -> Ratio:
+    return context.atoms.reduced(-solution.rest / solution.coefficient)
+
+
+def _use_equation(
+    branch: Branch, equation: Term, show_non_zero: Callable[[Branch, Term], bool] | None
+) -> bool:
+    context = branch.context
+    if not (gap := gap_of(context, equation)):
+        return False
+    name = equation.args[0]
+    options = [s for s in solutions(context, gap) if _may_replace(context, s)]
+    if any(option.atom.term == name and option.coefficient.value for option in options):
+        own = context.normal(name).atom
+        if own not in context.normal(equation.args[1]).atoms:
+            return branch.infer("rewrite", equation)
+    for is_patient in (False, True):
+        for option in options:
+            if not context.knows(option.coefficient, NON_ZERO):
+                needed = b.rel(branch.term(option.coefficient), "!=", b.ZERO)
+                if not (is_patient and show_non_zero and show_non_zero(branch, needed)):
+                    continue
+            solved = b.rel(presentable(option.atom.term), "=", branch.term(_value(context, option)))
+            if branch.infer("rewrite", solved):
+                return True
+    return False
+
+
+def _may_replace(context: Context, solution: Solution) -> bool:
+    """A size or an index has to stay an integer, and a number like log 2 has to stay itself."""
+    term = solution.atom.term
+    if context.is_declared_integer(term):
+        return bool(solution.coefficient.value) and context.is_integer(_value(context, solution))
+    return any(part.op in _NAMES for part in term.walk())
+
+
+def _use_family(branch: Branch, statement: Term) -> None:
+    context = branch.context
+    binders, equation = b.unquantified(statement)
+    indices, body = [], statement
+    while body.op == "forall":
+        indices.append(index := context.atoms.index(body.args[1], body.args[2], body.free))
+        body = body_at(body, index)
+    names = {index.name for index in indices}
+    options = [
+        option
+        for option in solutions(context, gap_of(context, body))
+        if option.atom.kind in _NAMES[1:]
+        and names <= option.atom.term.free
+        and not _recurs(context, option, names)
+        and context.knows(option.coefficient, NON_ZERO)
+    ]
+    options.sort(key=lambda option: option.atom.term != body.args[0])
+    for option in options[:1]:
+        solved = b.rel(option.atom.term, "=", context.atoms.term(_value(context, option)))
+        if option.atom.term == body.args[0] and option.coefficient.value:
+            solved = body
+        renaming: dict[str, Term] = {}
+        for index in indices:
+            renaming[index.name] = branch.new_index(*renaming.values())
+        ranges = [(renaming[i.name], *context.atoms.indices[i.name][1:]) for i in indices]
+        rewriting = presentable(
+            substitute(b.quantified(_renamed(ranges, renaming), solved), renaming)
+        )
+        rewriting = statement if solved is body else rewriting
+        branch.handled.add(rewriting)
+        if branch.infer("rewrite", rewriting):
+            _instantiate(branch, statement, [statement])
+            return
+    _instantiate(branch, statement, [branch.goal, *branch.relations()])
+    if len(binders) == 1 and equation.op == "rel":
+        branch.infer("sum", statement)
+
+
+def _renamed(
+    ranges: list[tuple[Term, Term, Term]], names: dict[str, Term]
+) -> list[tuple[Term, Term, Term]]:
+    return [(index, substitute(lo, names), substitute(hi, names)) for index, lo, hi in ranges]
+
+
+def _recurs(context: Context, solution: Solution, indices: set[str]) -> bool:
+    """Whether the value holds other members of the same family, apart from fixed ones."""
+    own = solution.atom.term
+    for number in solution.coefficient.atoms | solution.rest.atoms:
+        for part in context.atoms[number].term.walk():
+            if symbol_of(part) == symbol_of(own) and context.indices_in(part.free):
+                if part.op != "prob" or _shape(part) == _shape(own):
+                    return True
+    return False
+
+
+def _shape(term: Term) -> list[tuple[str, str]]:
+    return [(part.op, part.name) for part in term.walk() if part.op != "var" or part.name[0] != "#"]
+
+
+def _instantiate(branch: Branch, statement: Term, targets: list[Term]) -> None:
+    for values in list(instances.choices(branch.context, statement, targets)):
+        current = statement
+        for value in values:
+            if not branch.infer("instance", current, value):
+                break
+            current = body_at(current, value)
