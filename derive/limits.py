@@ -35,3 +35,12 @@ MOVE_TERMS = 2_000
 
 SEARCH = 30_000
 """The same units, for one search for a certificate."""
+
+DOCUMENT_BYTES = 50_000_000
+"""Size of a document. A notebook's pictures count too."""
+
+MACRO_DEPTH = 50
+"""Macros inside macros, and files that `\\input` one another."""
+
+INPUT_FILES = 1_000
+"""Files that one document may `\\input`."""
