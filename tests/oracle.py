@@ -110,7 +110,12 @@ def _gamma(x):
 
 _FUNCTIONS = {
     **{name: getattr(mp, name) for name in ("tanh", "sinh", "cosh", "sin", "cos", "erf")},
-    **{"log": _log, "ln": _log, "abs": abs, "max": max, "min": min, "gamma": _gamma},
+    "log": _log,
+    "ln": _log,
+    "abs": abs,
+    "max": max,
+    "min": min,
+    "gamma": _gamma,
     "exp": lambda x: _power(+mp.e, x),
     "tan": lambda x: _divide(mp.sin(x), mp.cos(x)),
     "factorial": lambda x: _gamma(x + 1),

@@ -1,4 +1,4 @@
-"""Between terms and SymPy. Nothing here is trusted, and no string is ever given to SymPy to parse."""
+"""Between terms and SymPy. Nothing here is trusted, and SymPy is never given a string to parse."""
 
 from collections.abc import Iterable
 

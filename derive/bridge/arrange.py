@@ -10,6 +10,7 @@ from math import inf
 
 from derive.bridge import parts
 from derive.bridge.parts import Factors, outline, signed, whole_power
+from derive.bridge.walking import quantities
 from derive.terms import Term
 from derive.terms import build as b
 
@@ -71,8 +72,8 @@ class _Layout:
         elif term.op == "mul":
             self.products.append([outline(whole_power(factor)[0]) for factor in term.args])
         if term.op != "add":
-            for arg in term.args:
-                self._learn(arg)
+            for place in quantities(term):
+                self._learn(term.args[place])
             return
         number, places = len(self.sums), dict[Term, tuple[float, bool]]()
         self.sums.append(places)

@@ -38,7 +38,7 @@ def declarations(terms: Sequence[Term], origins: Mapping[Term, sp.Basic]) -> lis
                 continue  # an index takes the range of the sums over its family, which says more
             for binder in reversed(binders):
                 if binder.op != "limit" and binder.args[0].name in statement.free:
-                    statement = b.forall(*binder.args[:3], statement)
+                    statement = Term("forall", (*binder.args[:3], statement))
             statements.append(statement)
     return list(dict.fromkeys(statements))
 

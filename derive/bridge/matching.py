@@ -87,8 +87,8 @@ def occurrence(
     for values in matches(pattern, term, variables, {}):
         return values, lambda new: new
     if pattern.op == term.op == "add":
-        for values, places in _among(pattern.args, term.args, variables, {}):
-            return values, lambda new: parts.total(_without(term.args, places, new))
+        found = next(_among(pattern.args, term.args, variables, {}), None)
+        return found and (found[0], lambda new: parts.total(_without(term.args, found[1], new)))
     if pattern.op in ("mul", "div") and term.op in ("mul", "div"):
         return _among_factors(parts.factors(pattern), parts.factors(term), variables)
     return None

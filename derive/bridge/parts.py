@@ -22,11 +22,17 @@ class Factors(NamedTuple):
         if ZERO in self.above:
             return ZERO
         above, below = (
-            b.mul(*sorted((f for f in part if f != ONE), key=lambda f: f.op != "num"))
+            dotted(b.mul(*sorted((f for f in part if f != ONE), key=lambda f: f.op != "num")))
             for part in (self.above, self.below)
         )
         term = above if below == ONE else b.div(above, below)
         return b.neg(term) if self.negative else term
+
+
+def dotted(term: Term) -> Term:
+    """A product with a sign between its factors if one of them, after the first, is a number."""
+    digits = ((f.args[0] if f.op == "pow" else f).op == "num" for f in term.args[1:])
+    return Term("mul", term.args, "dot") if term.op == "mul" and any(digits) else term
 
 
 def factors(term: Term) -> Factors:

@@ -41,9 +41,9 @@ def rebuilt(term: Term, args: list[Term]) -> Term:
         over_one = any(arg.op == "div" and arg.args[0] == b.ONE for arg in new)
         if over_one and not all(map(parts.is_number, new)):
             return parts.product(*args)
-        if not any(map(parts.is_number, new)):
+        if not any(parts.is_number(arg) and arg != b.ONE for arg in new):
             return parts.beside(*args)
-    return term.with_args(*args)
+    return parts.dotted(term.with_args(*args))
 
 
 class Walk:
