@@ -110,6 +110,7 @@ class Context:
         """The normal form of an atom: itself, unless it has been rewritten."""
         number = self.atoms.number(atom)
         if (self._families or number in self._values) and number not in self._rewriting:
+            self.facts.load()  # first, or the facts would be read while this atom stands for itself
             self._rewriting.add(number)
             try:
                 if value := self._values.get(number) or self._value_in_family(number):
@@ -267,6 +268,15 @@ class Context:
                 owed = (obligation.statement for obligation in self.domain.of(term))
                 return statement not in owed or self._has_value(term)
         return False
+
+    def is_impossible(self, relation: Term) -> bool:
+        """Whether a relation that is known to hold can be seen not to."""
+        if _has_infinite_side(relation):
+            return False
+        try:
+            return self.has(b.negation(relation)) or self.signs.has_no_sign(self.gap(relation))
+        except Undefined:
+            return False
 
     def _follows(self, implication: Term) -> bool:
         """A hypothesis holds of one index, not of any, so each bound one gets a name of its own."""

@@ -81,17 +81,18 @@ class Definitions:
                 self.dependent.add(symbol_of(part.args[0]))
         self._check_parameters(d for group in self._of.values() for d in group)
 
-    def check_new(self, definition: Definition, in_use: set[Symbol]) -> None:
+    def check_new(self, definition: Definition, in_use: "Usage") -> None:
         """Refuse a definition unless it is of a name that nothing has mentioned yet."""
-        head = definition.head
+        head, own = definition.head, Usage()
         if head.op == "call" and "'" in head.name:
             raise BadDefinition(f"{head.name} is a derivative, which cannot be defined")
-        if _unprimed(symbol_of(head)) in map(_unprimed, definition.mentions()):
+        limits = (limit for binder in definition.binders for limit in binder[1:])
+        for term in (definition.body, *limits, *head.args):
+            own.note(term)
+        if own.covers(head):
             raise BadDefinition(f"the definition of {head.name} is circular")
-        if symbol_of(head) in in_use:
+        if in_use.covers(head):
             raise BadDefinition(f"{head.name} is already in use, so it cannot be defined")
-        if head.op == "entry" and any(symbol_of(head) in symbols(arg) for arg in head.args):
-            raise BadDefinition(f"the definition of {head.name} is circular")
         if head.op == "entry" and not _is_plain_family(definition):
             raise BadDefinition(f"each bound index must stand alone in {head.name}'s subscript")
         self._check_parameters([definition])
@@ -163,6 +164,27 @@ class Definitions:
                         )
 
 
+class Usage:
+    """The names that some statements mention."""
+
+    def __init__(self) -> None:
+        self.symbols: set[Symbol] = set()
+        self._entries: dict[Symbol, set[tuple[int | None, ...]]] = {}
+
+    def note(self, statement: Term) -> None:
+        self.symbols |= names_in(statement)
+        for part in statement.walk():
+            if part.op == "entry":
+                self._entries.setdefault(symbol_of(part), set()).add(_literal_indices(part))
+
+    def covers(self, name: Term) -> bool:
+        """Whether a variable, function or entry may have been mentioned. `f_1` is not `f_2`."""
+        if name.op != "entry":
+            return symbol_of(name) in self.symbols
+        own = _literal_indices(name)
+        return not all(_apart(own, other) for other in self._entries.get(symbol_of(name), ()))
+
+
 def names_in(statement: Term) -> set[Symbol]:
     """The symbols that a statement uses. Using `f'` is using `f`."""
     found = symbols(statement)
@@ -174,10 +196,17 @@ def _unprimed(symbol: Symbol) -> Symbol:
     return (op, name.replace("'", ""), count) if op == "call" else symbol
 
 
+def _literal_indices(entry: Term) -> tuple[int | None, ...]:
+    return tuple(map(integer_value, entry.args))
+
+
+def _apart(first: tuple[int | None, ...], second: tuple[int | None, ...]) -> bool:
+    return any(None not in pair and pair[0] != pair[1] for pair in zip(first, second, strict=True))
+
+
 def _differ(first: Term, second: Term) -> bool:
     """Whether two entries of one family have different literal indices."""
-    pairs = zip(map(integer_value, first.args), map(integer_value, second.args), strict=True)
-    return first.op == "entry" and any(None not in pair and pair[0] != pair[1] for pair in pairs)
+    return first.op == "entry" and _apart(_literal_indices(first), _literal_indices(second))
 
 
 def _is_plain_family(definition: Definition) -> bool:

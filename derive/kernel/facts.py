@@ -45,7 +45,7 @@ class Facts:
         self.mentioning: dict[int, tuple[Poly, ...]] = {}
         self.integers: set[Ratio] = set()
         self.valued: set[Term] = set()
-        self.general: list[Term] = []
+        self.general: dict[Term, None] = {}
         self._tried: set[tuple[Term, tuple[Term, ...]]] = set()
         self._waiting: list[tuple[Term, Indices]] = []
         """Implications and products, which later facts may let us take further."""
@@ -57,7 +57,7 @@ class Facts:
         other.absurd = self.absurd
         other.bounds, other.mentioning = dict(self.bounds), dict(self.mentioning)
         other.integers, other.valued = set(self.integers), set(self.valued)
-        other.general, other._tried = list(self.general), set(self._tried)
+        other.general, other._tried = dict(self.general), set(self._tried)
         other._waiting = list(self._waiting)
         return other
 
@@ -145,10 +145,13 @@ class Facts:
                 ):
                     if indices:
                         return
-                    self.general.append(statement)
+                    self.general[statement] = None
                     context.signs.forget_doubts()
                     if index.name not in body.free and lower not in b.INFINITIES:
-                        self._learn_instance(statement, (lower,))
+                        if (instance := context.instance(statement, (lower,))) is None:
+                            self._waiting.append((statement, indices))
+                        else:
+                            self._learn(instance, indices)
         except Undefined:
             # A statement says that its terms are defined, but ∞ is written without that in mind.
             self.absurd |= not indices and b.INFINITY not in statement.walk()
@@ -213,5 +216,5 @@ class Facts:
 
 def _difficulty(statement: Term) -> int:
     if statement.op in ("in", "forall"):
-        return 0
+        return statement.op == "forall"
     return 1 if all(part.op in _PLAIN for part in statement.walk()) else 2

@@ -40,21 +40,24 @@ def one_factor(product: Term, point: Term) -> Term | None:
     return b.implies(b.within(point, *product.args[1:3]), split)
 
 
-def last_term(series: Term) -> Term | None:
-    """A sum or product that is not empty is the rest of it joined with its last term."""
+def end_terms(series: Term) -> Term | None:
+    """A sum or product that is not empty is its first or its last term, joined with the rest."""
     if series.op not in ("sum", "prod") or len(series.args) != 4:
         return None
     index, lower, upper, body = series.args
     join = b.add if series.op == "sum" else b.mul
-    rest = series.with_args(index, lower, b.sub(upper, b.ONE), body)
-    split = b.rel(series, "=", join(rest, body_at(series, upper)))
-    return b.implies(b.rel(lower, "<=", upper), split)
+    splits = (
+        join(series.with_args(index, lower, b.sub(upper, b.ONE), body), body_at(series, upper)),
+        join(body_at(series, lower), series.with_args(index, b.add(lower, b.ONE), upper, body)),
+    )
+    equations = (b.rel(series, "=", split) for split in splits)
+    return b.implies(b.rel(lower, "<=", upper), b.all_of(*equations))
 
 
 LAWS: dict[tuple[str, int], Callable[..., Term | None]] = {
     ("tangent", 1): tangent,
     ("triangle", 1): triangle,
     ("one_factor", 2): one_factor,
-    ("last_term", 1): last_term,
+    ("end_terms", 1): end_terms,
 }
 """Each law, by its name and the number of terms that it takes."""

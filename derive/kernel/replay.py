@@ -7,14 +7,14 @@ from derive.errors import LimitExceeded, MalformedProof
 from derive.kernel import rules
 from derive.kernel.atoms import Atoms
 from derive.kernel.context import Context
-from derive.kernel.definitions import Definitions, as_definition, names_in
+from derive.kernel.definitions import Definitions, Usage, as_definition
 from derive.kernel.errors import BadDefinition, NotEstablished, StepRejected, Undefined
 from derive.kernel.record import DEFINITION, Record, Step
 from derive.kernel.sizes import written_out
 from derive.terms import Term
 from derive.terms import build as b
 from derive.terms.shape import fault_in
-from derive.terms.substitution import Symbol, alike
+from derive.terms.substitution import alike
 
 
 class Ledger:
@@ -28,7 +28,9 @@ class Ledger:
         self.lines = {f"A{n}": assumption for n, assumption in enumerate(assumptions, 1)}
         self.steps: list[Step] = []
         self.definitions = Definitions(assumptions)
-        self.setting = rules.Setting(set[Symbol]().union(*map(names_in, assumptions)), lemmas)
+        self.setting = rules.Setting(Usage(), lemmas)
+        for assumption in assumptions:
+            self.setting.in_use.note(assumption)
         self._base = Context(Atoms(limits.ALGEBRA), self.definitions)
         for part in self._claims(assumptions):
             if is_equation(part):
@@ -73,7 +75,7 @@ class Ledger:
                 self._base.domain.forget()
         self.steps.append(step)
         self.lines[str(len(self.steps))] = step.statement
-        self.setting.in_use.update(names_in(step.statement))
+        self.setting.in_use.note(step.statement)
 
     def _check(self, step: Step) -> None:
         context = self.context(step.uses)
@@ -136,7 +138,9 @@ def _refuse_contradiction(ledger: Ledger) -> None:
     """No method finds every contradiction. This finds those among the signs of terms."""
     labels = list(ledger.lines)
     try:
-        absurd = ledger.context(labels).absurd
+        context = ledger.context(labels)
+        relations = [statement for statement in context.stated if statement.op == "rel"]
+        absurd = context.absurd or any(map(context.is_impossible, relations))
     except RecursionError:
         raise LimitExceeded("the assumptions nest their terms or names too deeply") from None
     if absurd:

@@ -10,7 +10,8 @@ too, so a certificate can point the way but cannot assert anything.
 | fix | v | Turns a `∀` goal into its instance at a new variable v. |
 | suppose | | Turns the goal `H ⟹ C` into C, knowing H. |
 | cases | R | Proves the goal once knowing the relation R, and once its negation. |
-| absurd | R | Closes a case in which both R and its negation are evident. |
+| induct | | Proves a `∀` goal at its first index, and at each index from the one before. |
+| absurd | R | Closes a case in which the evident relation R is evidently false too. |
 | instance | S, t | Knows the `∀` statement S at t, which is in its range. |
 | rewrite | `a = t` | Puts t for the atom a, in every context and under sums. It may be a `∀`. |
 | sum, prod | S | Adds up, or multiplies, both sides of the `∀` relation S over its range. |
@@ -25,6 +26,7 @@ from typing import NamedTuple
 
 from derive.kernel import lemmas
 from derive.kernel.context import Context
+from derive.kernel.definitions import Usage
 from derive.kernel.errors import NotEstablished, Undefined
 from derive.kernel.laws import LAWS
 from derive.kernel.numeric import SIGNS_OF, ZERO, signs_of_product, signs_of_sum
@@ -32,7 +34,7 @@ from derive.kernel.record import Certificate, Inference, Record
 from derive.terms import Term
 from derive.terms import build as b
 from derive.terms.shape import fault_in
-from derive.terms.substitution import Symbol, body_at, symbol_of
+from derive.terms.substitution import body_at
 from derive.terms.tree import STATEMENTS
 
 _RELATION_OF = {signs: relation for relation, signs in SIGNS_OF.items()}
@@ -41,7 +43,7 @@ _RELATION_OF = {signs: relation for relation, signs in SIGNS_OF.items()}
 class Setting(NamedTuple):
     """What the rules need of the proof around a step."""
 
-    in_use: set[Symbol]
+    in_use: Usage
     lemmas: Sequence[Record]
 
 
@@ -95,8 +97,14 @@ def infer(context: Context, goal: Term, inference: Inference, setting: Setting) 
             for hypothesis, proof in zip((relation, b.negation(relation)), proofs, strict=True):
                 establish(suppose(context.child(), hypothesis), goal, proof, setting)
             return None
+        case Inference("induct", (), (_, _) as proofs, "") if goal.op == "forall":
+            for part, proof in zip(induction_goals(context, goal), proofs, strict=True):
+                establish(context.child(), part, proof, setting)
+            return None
         case Inference("absurd", (Term("rel") as relation,), (), ""):
-            require(context, b.all_of(relation, b.negation(relation)))
+            require(context, relation)
+            if not context.is_impossible(relation):
+                raise NotEstablished("this case has not been shown impossible", relation)
             if not context.supposed:
                 raise NotEstablished("the assumptions contradict each other")
             return None
@@ -132,7 +140,7 @@ def suppose(context: Context, hypothesis: Term) -> Context:
 
 def _fix(context: Context, goal: Term, new: Term, setting: Setting) -> Term:
     known = (goal, *context.stated)
-    if symbol_of(new) in setting.in_use or any(new.name in statement.free for statement in known):
+    if setting.in_use.covers(new) or any(new.name in statement.free for statement in known):
         raise NotEstablished(f"{new.name} is already in use, so it cannot stand for any index")
     _, lower, upper, _ = goal.args
     for limit in (lower, upper):
@@ -140,6 +148,14 @@ def _fix(context: Context, goal: Term, new: Term, setting: Setting) -> Term:
             require(context, b.integer(limit))
     suppose(context, b.within(new, lower, upper))
     return body_at(goal, new)
+
+
+def induction_goals(context: Context, goal: Term) -> tuple[Term, Term]:
+    index, lower, upper, body = goal.args
+    require(context, b.integer(lower))
+    last = upper if upper == b.INFINITY else b.sub(upper, b.ONE)
+    following = context.at(goal, b.add(index, b.ONE))
+    return context.at(goal, lower), b.forall(index, lower, last, b.implies(body, following))
 
 
 def _is_equation(statement: Term) -> bool:

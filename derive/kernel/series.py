@@ -215,6 +215,9 @@ class _Series:
         ]
         if all(arg == self.index for _, arg in subscripts):
             return None
+        # With no subscript to go by, 1/(k(k + 1)) keeps the k that stands alone.
+        if any(part.op != "add" and self.index in part.args for part in body.walk()):
+            subscripts += [((True, "", 0), self.index)] * all(where[0] for where, _ in subscripts)
         options = [
             ((*where, found[0] < 0, found[1].whole is None, found[1].whole or 0), found)
             for where, arg in subscripts

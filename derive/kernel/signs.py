@@ -73,6 +73,15 @@ class Signs:
             together &= signs_of_product(numeric.signs_of(leading), self._of_factor(product))
         return signs_of_product(signs, together)
 
+    def has_no_sign(self, value: Ratio) -> bool:
+        """Whether the facts clash over a factor. Asking for a sign stops at the first answer."""
+        for factor, _ in value.factors()[1] if value else ():
+            signs = self._of_factor(factor) & self._by_terms(factor) & self._by_shape(factor)
+            is_small = len(factor.terms) <= _SEARCHED_TERMS
+            if not signs or (is_small and not self._by_facts(factor, signs, frozenset(), (0,))):
+                return True
+        return False
+
     def as_written(self, term: Term) -> int:
         """The signs of a defined term. Multiplying out would hide a sum of squares."""
         match term:
@@ -240,7 +249,9 @@ class Signs:
             | (self.of(first) & self.of(second) | ZERO if excess & ZERO else 0)
         )
 
-    def _by_facts(self, poly: Poly, signs: int, indices: frozenset[str]) -> int:
+    def _by_facts(
+        self, poly: Poly, signs: int, indices: frozenset[str], enough: tuple[int, ...] = SETTLED
+    ) -> int:
         """Take multiples of facts away, shortest remainder first.
 
         Throughout, `poly` is the remainder plus something whose sign is among `taken`.
@@ -252,7 +263,7 @@ class Signs:
             _, _, rest, taken = heappop(queue)
             if rest is not poly:
                 signs &= signs_of_sum(self._of_remainder(rest, indices), taken)
-                if signs in SETTLED:
+                if signs in enough:
                     break
             for fact, bound in self._facts_about(rest, indices):
                 for multiple in _multiples(rest, fact):

@@ -20,7 +20,7 @@ class Branch:
         self.context, self.goal, self.setting = context, goal, setting
         self.inferences: list[Inference] = []
         self.handled: set[Term] = set()
-        """The `∀` equations that have been put to use."""
+        """The equations that have been put to use."""
 
     def towards(self, goal: Term) -> Branch:
         branch = Branch(self.context.child(), goal, self.setting)
@@ -44,7 +44,7 @@ class Branch:
         return (*self.inferences, *more)
 
     def new_index(self, *taken: Term) -> Term:
-        names = {name for op, name, _ in self.setting.in_use if op == "var"}
+        names = {name for op, name, _ in self.setting.in_use.symbols if op == "var"}
         for statement in (self.goal, *self.context.stated, *taken):
             names |= statement.free
         return b.var(fresh_name(names))

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
-from derive.kernel import instances
+from derive.kernel import instances, ratio
 from derive.kernel.atoms import Atom
 from derive.kernel.context import Context
 from derive.kernel.errors import NotEstablished, Undefined
@@ -14,10 +14,11 @@ from derive.kernel.replay import is_equation
 from derive.prover.branch import Branch, presentable
 from derive.terms import Term
 from derive.terms import build as b
-from derive.terms.substitution import body_at, substitute, symbol_of
+from derive.terms.substitution import body_at, symbol_of
 
 _NAMES = ("var", "entry", "prob", "call")
 _ROUNDS = 4
+_ROOT_DEGREE = 4
 
 
 class Solution(NamedTuple):
@@ -92,10 +93,14 @@ def _use_equation(
         return False
     name = equation.args[0]
     options = [s for s in solutions(context, gap) if _may_replace(context, s)]
-    if any(option.atom.term == name and option.coefficient.value for option in options):
+    if name.op in _NAMES and any(o.atom.term == name and o.coefficient.value for o in options):
         own = context.normal(name).atom
         if own not in context.normal(equation.args[1]).atoms:
             return branch.infer("rewrite", equation)
+    if not any(option.atom.kind in _NAMES for option in options) and equation not in branch.handled:
+        branch.handled.add(equation)
+        if _clear_root(branch, equation, gap):
+            return True
     for is_patient in (False, True):
         for option in options:
             if not context.knows(option.coefficient, NON_ZERO):
@@ -105,6 +110,20 @@ def _use_equation(
             solved = b.rel(presentable(option.atom.term), "=", branch.term(_value(context, option)))
             if branch.infer("rewrite", solved):
                 return True
+    return False
+
+
+def _clear_root(branch: Branch, equation: Term, gap: Ratio) -> bool:
+    """From `a √u + c = 0`, know `a² u - c² = 0`."""
+    atoms = branch.context.atoms
+    for number in sorted(gap.num.atoms):
+        parts, atom = gap.num.by_power(number), atoms[number]
+        degree = atom.cycle[0] if atom.kind == "root" and atom.cycle else max(parts).denominator
+        if len(parts) == 2 and 0 in parts and 1 < degree <= _ROOT_DEGREE and atom.kind != "exp":
+            rooted, rest = Ratio(gap.num - parts[0]), Ratio(-parts[0])
+            cofactor = ratio.total(rooted**n * rest ** (degree - 1 - n) for n in range(degree))
+            multiplier = atoms.reduced(cofactor * Ratio(ratio.expanded(gap.den)))
+            return branch.infer("combine", branch.term(multiplier), equation)
     return False
 
 
@@ -129,7 +148,7 @@ def _use_family(branch: Branch, statement: Term) -> None:
         for option in solutions(context, gap_of(context, body))
         if option.atom.kind in _NAMES[1:]
         and names <= option.atom.term.free
-        and not _recurs(context, option, names)
+        and not _recurs(context, option)
         and context.knows(option.coefficient, NON_ZERO)
     ]
     options.sort(key=lambda option: option.atom.term != body.args[0])
@@ -137,14 +156,7 @@ def _use_family(branch: Branch, statement: Term) -> None:
         solved = b.rel(option.atom.term, "=", context.atoms.term(_value(context, option)))
         if option.atom.term == body.args[0] and option.coefficient.value:
             solved = body
-        renaming: dict[str, Term] = {}
-        for index in indices:
-            renaming[index.name] = branch.new_index(*renaming.values())
-        ranges = [(renaming[i.name], *context.atoms.indices[i.name][1:]) for i in indices]
-        rewriting = presentable(
-            substitute(b.quantified(_renamed(ranges, renaming), solved), renaming)
-        )
-        rewriting = statement if solved is body else rewriting
+        rewriting = statement if solved is body else _generalised(branch, indices, solved)
         branch.handled.add(rewriting)
         if branch.infer("rewrite", rewriting):
             _instantiate(branch, statement, [statement])
@@ -154,20 +166,22 @@ def _use_family(branch: Branch, statement: Term) -> None:
         branch.infer("sum", statement)
 
 
-def _renamed(
-    ranges: list[tuple[Term, Term, Term]], names: dict[str, Term]
-) -> list[tuple[Term, Term, Term]]:
-    return [(index, substitute(lo, names), substitute(hi, names)) for index, lo, hi in ranges]
+def _generalised(branch: Branch, indices: list[Term], statement: Term) -> Term:
+    for index in reversed(indices):
+        statement = b.forall(index, *branch.context.atoms.indices[index.name][1:], statement)
+    return presentable(statement)
 
 
-def _recurs(context: Context, solution: Solution, indices: set[str]) -> bool:
+def _recurs(context: Context, solution: Solution) -> bool:
     """Whether the value holds other members of the same family, apart from fixed ones."""
     own = solution.atom.term
     for number in solution.coefficient.atoms | solution.rest.atoms:
         for part in context.atoms[number].term.walk():
-            if symbol_of(part) == symbol_of(own) and context.indices_in(part.free):
-                if part.op != "prob" or _shape(part) == _shape(own):
-                    return True
+            is_alike = symbol_of(part) == symbol_of(own) and (
+                own.op != "prob" or _shape(part) == _shape(own)
+            )
+            if is_alike and context.indices_in(part.free):
+                return True
     return False
 
 

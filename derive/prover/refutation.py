@@ -107,9 +107,9 @@ class Refuter:
             yield point
             if failures > 3 + n // 2:
                 break
-            if point and (margin := _margin(point, world.others[0])) is not None:
-                if best is None or margin < least:
-                    best, least = point, margin
+            margin = _margin(point, world.others[0]) if point else None
+            if margin is not None and (best is None or margin < least):
+                best, least = point, margin
         # ax = ay says nothing of x and y only where a is 0, which solving never meets.
         in_equations = dict.fromkeys(u for equation in world.equations for u in leaves(equation))
         for unknown in [u for u in in_equations if u not in world.ground.weights][: count // 2]:

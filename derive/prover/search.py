@@ -5,14 +5,15 @@ from collections.abc import Iterator
 from derive.kernel import rules
 from derive.kernel.context import Context, sufficient_for_value
 from derive.kernel.errors import NotEstablished, Undefined
-from derive.kernel.numeric import NON_NEGATIVE
+from derive.kernel.numeric import NON_NEGATIVE, NON_POSITIVE
 from derive.kernel.ratio import ONE, Ratio
 from derive.kernel.record import Certificate, Inference
-from derive.prover import tactics
+from derive.prover import tactics, termwise
 from derive.prover.branch import Branch, presentable
 from derive.prover.elimination import doubtful_factors, eliminate, gap_of
 from derive.terms import Term
 from derive.terms import build as b
+from derive.terms.substitution import substitute
 
 DIRECT, DEEP = 0, 4
 """How many levels of cases and of termwise arguments a search may open."""
@@ -39,6 +40,10 @@ def _solve(branch: Branch, depth: int) -> Certificate | None:
         return branch.then()
     if _is_identity(branch):
         return branch.then()
+    if depth and not branch.handled:
+        if context.has(branch.goal):
+            return branch.then()
+        tactics.add_term_bounds(branch)
     eliminate(branch, _show_non_zero if depth else None)
     if context.supposed and context.absurd:
         return branch.then()
@@ -84,7 +89,7 @@ def _solve_relation(branch: Branch, depth: int) -> Certificate | None:
             eliminate(branch)
             if context.has(goal):
                 return branch.then()
-    for statement in tactics.termwise_statements(branch):
+    for statement in termwise.statements(branch):
         attempt = branch.towards(goal)
         if (
             _have(attempt, statement, min(depth - 1, 1))
@@ -94,10 +99,30 @@ def _solve_relation(branch: Branch, depth: int) -> Certificate | None:
             return branch.then(*attempt.inferences)
     if (closed := _by_absurdity(branch)) is not None:
         return closed
-    if (relation := next(_splits(branch), None)) is not None:
-        if (closed := _by_cases(branch, relation, depth - 1)) is not None:
-            return closed
-    return _by_contradiction(branch)
+    relation = next(_splits(branch), None)
+    if relation is not None and (closed := _by_cases(branch, relation, depth - 1)) is not None:
+        return closed
+    return _by_contradiction(branch) or (_by_induction(branch) if depth >= DEEP - 1 else None)
+
+
+def _by_induction(branch: Branch) -> Certificate | None:
+    """Prove the goal for each smaller value of one of its sizes, and so for the size itself."""
+    goal, context = branch.goal, branch.context
+    limits = [part.args[2] for part in goal.walk() if part.op in ("sum", "prod")]
+    sizes = {name for limit in limits for name in limit.free & goal.free}
+    for known in context.stated:
+        if known.op == "in" and known.args[0].name in sizes and known.args[1] not in b.INFINITIES:
+            size, index = known.args[0], branch.new_index()
+            statement = b.forall(index, known.args[1], size, substitute(goal, {size.name: index}))
+            if not termwise.plausible(branch, [statement]):
+                continue
+            base, step = (
+                solve(branch.towards(g), 1) for g in rules.induction_goals(context, statement)
+            )
+            if base is not None and step is not None:
+                branch.have(statement, (Inference("induct", (), (base, step)),))
+                return branch.then() if branch.infer("instance", statement, size) else None
+    return None
 
 
 def _have(branch: Branch, statement: Term, depth: int) -> bool:
@@ -161,9 +186,8 @@ def _by_absurdity(branch: Branch) -> Certificate | None:
     if branch.context.absurd:
         return branch.then()
     for relation in reversed(branch.relations()):
-        if relation.op == "rel" and b.INFINITY not in relation.walk():
-            if branch.context.has(b.negation(relation)):
-                return branch.then(Inference("absurd", (relation,)))
+        if relation.op == "rel" and branch.context.is_impossible(relation):
+            return branch.then(Inference("absurd", (relation,)))
     return None
 
 
@@ -223,6 +247,14 @@ def _split_candidates(branch: Branch) -> Iterator[Term]:
             _, lower, upper, *_ = presentable(atom.term).args
             if not context.knows(context.normal(b.sub(upper, lower)) + ONE, NON_NEGATIVE):
                 yield b.rel(lower, "<=", upper)
+    # a² + ab + b² is positive unless both are 0.
+    for factor, _ in gap.factors()[1] if gap and branch.goal.name != "=" else ():
+        if len(factor.terms) > 1 and context.signs.of(Ratio(factor)) in (
+            NON_NEGATIVE,
+            NON_POSITIVE,
+        ):
+            names = (context.atoms[number].term for number in sorted(factor.atoms))
+            yield from (b.rel(name, "=", b.ZERO) for name in names if name.op in ("var", "entry"))
     # A ∀ that stops one short of an index's range covers all but its last value.
     for statement in list(context.stated):
         if statement.op == "forall":

@@ -1,20 +1,16 @@
 """Ways to make a stubborn relation evident, other than splitting it into cases."""
 
 from collections.abc import Iterator
-from itertools import product
 
-from derive.kernel import instances, laws, polynomial, ratio
+from derive.kernel import instances, laws, polynomial
 from derive.kernel.atoms import Atom
-from derive.kernel.numeric import NEGATIVE, POSITIVE
-from derive.kernel.polynomial import Monomial, Poly
+from derive.kernel.polynomial import Poly
 from derive.kernel.ratio import Ratio
 from derive.prover.branch import Branch, presentable
 from derive.prover.elimination import gap_of
 from derive.terms import Term
 from derive.terms import build as b
 from derive.terms.substitution import body_at
-
-_MIRRORED = {"=": "=", "<": ">", "<=": ">=", ">": "<", ">=": "<="}
 
 
 def atoms_of(branch: Branch, value: Ratio) -> list[Atom]:
@@ -39,22 +35,39 @@ def add_series_laws(branch: Branch) -> None:
     context = branch.context
     gaps = [gap_of(context, branch.goal), *(gap for _, gap in open_equations(branch))]
     atoms = [atom for gap in gaps for atom in atoms_of(branch, gap)]
+    found = [presentable(atom.term) for atom in atoms if atom.kind in ("sum", "prod")]
+    found += _written_series(branch)
     options: list[tuple[str, tuple[Term, ...]]] = []
-    for series in dict.fromkeys(
-        presentable(atom.term) for atom in atoms if atom.kind in ("sum", "prod")
-    ):
+    for series in dict.fromkeys(found):
         options += [("triangle", (form,)) for form in _nested_forms(series)]
-        options.append(("last_term", (series,)))
+        options.append(("end_terms", (series,)))
         if series.op == "prod":
             points = instances.guesses(context, series.args[0], series.args[3], [branch.goal])
             options += [("one_factor", (series, point)) for point in points]
     for name, terms in options:
         if (statement := laws.LAWS[name, len(terms)](*terms)) is None:
             continue
-        equation = statement.args[1] if statement.op == "implies" else statement
-        if context.has(b.defined(equation)) and gap_of(context, equation):
-            if branch.infer("law", *terms, name=name) and context.has(equation):
+        parts = b.conjuncts(statement.args[1] if statement.op == "implies" else statement)
+        news = [part for part in parts if context.has(b.defined(part)) and gap_of(context, part)]
+        if news and branch.infer("law", *terms, name=name):
+            for equation in filter(context.has, news):
                 branch.have(equation, ())
+
+
+def _written_series(branch: Branch) -> list[Term]:
+    """The sums that are a whole side of a known equation, which rewriting would hide."""
+    equations = (s for s in branch.context.stated if s.op == "rel" and s.name == "=")
+    return [side for s in equations for side in s.args if side.op == "sum" and len(side.args) == 4]
+
+
+def add_term_bounds(branch: Branch) -> None:
+    """Know that no term exceeds a sum of non-negative terms whose total is given."""
+    for series in dict.fromkeys(_written_series(branch)):
+        index = branch.new_index(series)
+        term = body_at(series, index)
+        bound = b.forall(index, *series.args[1:3], b.rel(term, "<=", series))
+        if bound not in branch.context.stated and branch.context.has(bound):
+            branch.have(bound, ())
 
 
 def _nested_forms(series: Term) -> Iterator[Term]:
@@ -102,73 +115,3 @@ def add_combination(branch: Branch) -> None:
             terms += (branch.term(Ratio(quotient * divisor) / gap), equation)
     if terms:
         branch.infer("combine", *terms)
-
-
-def termwise_statements(branch: Branch) -> Iterator[Term]:
-    """`∀` statements that add up to the goal: one term of it at a time, or a pair of terms."""
-    context, goal = branch.context, branch.goal
-    gap = gap_of(context, goal)
-    side = context.signs.of(Ratio(ratio.expanded(gap.den))) if goal.name != "=" else POSITIVE
-    if goal.name == "!=" or side not in (POSITIVE, NEGATIVE):
-        return
-    relation = goal.name if side == POSITIVE else _MIRRORED[goal.name]
-    by_range: dict[tuple[Term, ...], set[int]] = {}
-    for number in sorted(gap.num.atoms):
-        if (atom := context.atoms[number]).kind == "sum":
-            by_range.setdefault(atom.term.args[1:3], set()).add(number)
-    for (lower, upper), sums in by_range.items():
-        first = branch.new_index()
-        second = branch.new_index(first)
-        weights = _weights(branch, lower, upper)
-        has_logs = any(part.name in ("log", "ln") for part in goal.walk() if part.op == "fn")
-        pairs = [(a, c) for a, c in product(weights, repeat=2) if a != c and has_logs]
-        for weight, pair in product(weights, [None, *pairs]):
-            terms = _summands(branch, gap.num, sums, weight, (first,))
-            if pair and relation != "=":
-                terms += [body_at(pair[0], first), b.neg(body_at(pair[1], first))]
-            elif pair:
-                continue
-            yield b.forall(first, lower, upper, b.rel(b.add(*terms), relation, b.ZERO))
-        if any(sum(e for a, e in monomial if a in sums) >= 2 for monomial in gap.num.terms):
-            for weight in weights:
-                terms = [
-                    term
-                    for order in ((first, second), (second, first))
-                    for term in _summands(branch, gap.num, sums, weight, order)
-                ]
-                inner = b.forall(second, lower, upper, b.rel(b.add(*terms), relation, b.ZERO))
-                yield b.forall(first, lower, upper, inner)
-
-
-def _weights(branch: Branch, lower: Term, upper: Term) -> list[Term]:
-    """Sums over the range that equal 1, through which a lone term can be spread over it."""
-    context = branch.context
-    count = b.add(upper, b.neg(lower), b.ONE)
-    found = [Term("sum", (branch.new_index(), lower, upper, b.div(b.ONE, count)))]
-    for equation in context.stated:
-        if equation.op == "rel" and equation.name == "=":
-            for series, total in (equation.args, equation.args[::-1]):
-                if (
-                    series.op == "sum"
-                    and series.args[1:3] == (lower, upper)
-                    and b.integer_value(total)
-                ):
-                    found.append(series.with_args(*series.args[:3], b.div(series.args[3], total)))
-    return found[:3]
-
-
-def _summands(
-    branch: Branch, poly: Poly, sums: set[int], weight: Term, indices: tuple[Term, ...]
-) -> list[Term]:
-    """Terms that give `poly` when they are summed over all of `indices`."""
-    atoms, terms = branch.context.atoms, []
-    for monomial, coefficient in poly.terms.items():
-        factors, rest = [], monomial
-        for index in indices:
-            # The newest sum is the outermost: an older one may be a constant inside it.
-            chosen = max((a for a, e in rest if a in sums and e >= 1), default=None)
-            factors.append(body_at(weight if chosen is None else atoms[chosen].term, index))
-            lowering: Monomial = () if chosen is None else ((chosen, -1),)
-            rest = polynomial.times(rest, lowering)
-        terms.append(presentable(b.mul(atoms.term(ratio.single(rest, coefficient)), *factors)))
-    return terms
