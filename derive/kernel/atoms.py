@@ -43,6 +43,7 @@ class Atoms:
         self._numbers: dict[tuple[str, Term], int] = {}
         self._index_names: dict[Index, Term] = {}
         self._cyclic: set[int] = set()
+        self._terms: dict[Ratio, Term] = {}
 
     def __getitem__(self, number: int) -> Atom:
         return self.table[number]
@@ -111,6 +112,11 @@ class Atoms:
 
     def term(self, value: Ratio) -> Term:
         """A term that is defined exactly where `value` is, and equal to it."""
+        if (term := self._terms.get(value)) is None:
+            term = self._terms[value] = self._ratio_term(value)
+        return term
+
+    def _ratio_term(self, value: Ratio) -> Term:
         top = self._poly_term(value.num)
         if not value.den:
             return top
@@ -118,13 +124,16 @@ class Atoms:
         return b.div(top, b.mul(*(_raised(self._poly_term(f), count) for f, count in factors)))
 
     def _poly_term(self, poly: Poly) -> Term:
+        if len(poly.terms) == 1:
+            return self._monomial_term(*next(iter(poly.terms.items())))
         order = sorted(poly.terms, key=lambda monomial: (poly.terms[monomial] < 0, monomial))
         return b.add(*[self._monomial_term(monomial, poly.terms[monomial]) for monomial in order])
 
     def _monomial_term(self, monomial: Monomial, value: fmpq) -> Term:
-        top, bottom = (
-            [] if whole == 1 else [Term("num", (), str(whole))] for whole in (abs(value.p), value.q)
-        )
+        if len(monomial) == 1 and monomial[0][1] == 1 and value == 1:
+            return self.table[monomial[0][0]].term
+        top = [] if (whole := abs(value.p)) == 1 else [Term("num", (), str(whole))]
+        bottom = [] if value.q == 1 else [Term("num", (), str(value.q))]
         for number, exponent in monomial:
             atom = self.table[number]
             if atom.kind == "exp" and exponent != 1:

@@ -42,7 +42,7 @@ class Context:
         )
         self._hedged: bool = parent._hedged if parent else False
         """Whether some normal form would be simpler if more were known."""
-        self._evident: set[Term] = set()
+        self._evident: set[Term] = set(parent._evident) if parent else set()
         self._rewriting: set[int] = set()
         self._asking: set[Term] = set()
 
@@ -249,6 +249,8 @@ class Context:
                     return _is_true_of_infinity(left, right, allowed)
                 if relation == "=":
                     return self.knows(self.gap(statement), allowed)
+                if not left.args and not right.args:
+                    return self.knows(self.gap(statement), allowed)
                 gap = left if right == b.ZERO else b.sub(left, right)
                 return self.signs.as_written(gap) | allowed == allowed
             case Term("and", parts):
@@ -293,7 +295,7 @@ class Context:
         return case.holds(conclusion) or case.absurd
 
     def _is_at_most(self, small: Term, large: Term) -> bool:
-        if small in b.INFINITIES or large in b.INFINITIES:
+        if b.is_infinite(small) or b.is_infinite(large):
             return False
         if (index := self.atoms.indices.get(small.name)) and index.upper == large:
             return True
@@ -333,7 +335,7 @@ def sufficient_for_value(context: Context, term: Term) -> list[Term]:
 
 def _has_infinite_side(statement: Term) -> bool:
     relation = b.unquantified(statement)[1]
-    return relation.op == "rel" and any(side in b.INFINITIES for side in relation.args)
+    return relation.op == "rel" and any(b.is_infinite(side) for side in relation.args)
 
 
 def _is_true_of_infinity(left: Term, right: Term, allowed: int) -> bool:

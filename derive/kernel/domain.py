@@ -54,7 +54,7 @@ class Domain:
                 yield Obligation(kind, b.implies(hypothesis, statement))
         else:
             for arg in term.args:
-                if term.op not in ("rel", "in") or arg not in b.INFINITIES:
+                if term.op not in ("rel", "in") or not b.is_infinite(arg):
                     yield from self.of(arg)
             if term.op not in _TOTAL:
                 yield from self._own(term)
@@ -62,7 +62,7 @@ class Domain:
     def _ranged(self, term: Term) -> Iterator[Obligation]:
         index, lower, upper, body, *skipped = term.args
         for limit in (lower, upper, *skipped):
-            if limit not in b.INFINITIES:
+            if not b.is_infinite(limit):
                 yield from self.of(limit)
                 if b.integer_value(limit) is None:
                     yield Obligation("range", b.integer(limit))
@@ -110,7 +110,7 @@ _UNDERSTOOD = _TOTAL | _RANGED | STATEMENTS | {"const", "div", "pow", "root", "f
 def is_opaque(term: Term) -> bool:
     """Whether the kernel has no theory of `term`: a limit, an infinite series, infinity."""
     if term.op in ("sum", "prod"):
-        return term.args[1] in b.INFINITIES or term.args[2] in b.INFINITIES
+        return b.is_infinite(term.args[1]) or b.is_infinite(term.args[2])
     return term.op not in _UNDERSTOOD or (term.op == "const" and term.name == "inf")
 
 

@@ -7,9 +7,11 @@ learnt through such a variable is marked with it, and serves only questions that
 from __future__ import annotations
 
 from collections.abc import Iterator
+from functools import reduce
 from typing import TYPE_CHECKING
 
-from derive.kernel import instances, polynomial
+from derive.errors import LimitExceeded
+from derive.kernel import instances
 from derive.kernel.errors import Undefined
 from derive.kernel.numeric import (
     ANY,
@@ -66,13 +68,16 @@ class Facts:
         if self._loading or not self.pending:
             return
         self._loading = True
+        statements, self.pending = sorted(self.pending, key=_difficulty), []
         try:
-            statements, self.pending = sorted(self.pending, key=_difficulty), []
             for statement in statements:
                 self._learn(statement, _NONE)
             waiting, self._waiting = self._waiting, []
             for statement, indices in waiting:
                 self._learn(statement, indices)
+        except LimitExceeded:
+            self.pending = statements + self.pending  # out of budget; a later question may go on
+            raise
         finally:
             self._loading = False
         self.context.facts_have_grown()
@@ -118,7 +123,7 @@ class Facts:
         try:
             match statement:
                 case Term("rel", (left, right), relation):
-                    if left not in b.INFINITIES and right not in b.INFINITIES:
+                    if not b.is_infinite(left) and not b.is_infinite(right):
                         gap = context.gap(statement)
                         if not self._bound(gap, SIGNS_OF[relation], indices):
                             self._waiting.append((statement, indices))
@@ -147,7 +152,7 @@ class Facts:
                         return
                     self.general[statement] = None
                     context.signs.forget_doubts()
-                    if index.name not in body.free and lower not in b.INFINITIES:
+                    if index.name not in body.free and not b.is_infinite(lower):
                         if (instance := context.instance(statement, (lower,))) is None:
                             self._waiting.append((statement, indices))
                         else:
@@ -162,7 +167,7 @@ class Facts:
         if not value:
             self.absurd |= not signs & ZERO and not indices
             return True
-        if not value.atoms or not any(self._has_unknowns(atom) for atom in value.atoms):
+        if not any(map(self._has_unknowns, value.num.atoms)):
             self.absurd |= not signs & oracle.of(value) and not indices
         number, factors = value.factors()
         signs = signs if number > 0 else flipped(signs)
@@ -191,13 +196,14 @@ class Facts:
         return len(rest) < 2 or signs == NON_ZERO
 
     def _has_unknowns(self, atom: int) -> bool:
-        return any(part.op in ("var", "entry") for part in self.context.atoms[atom].term.walk())
+        term = self.context.atoms[atom].term
+        return bool(term.free) or any(part.op == "entry" for part in term.walk())
 
     def _note_product(self, factors: list[Poly], signs: int, indices: Indices) -> None:
-        product = polynomial.ONE
-        for factor in factors:
-            product *= factor
-        if product.atoms:
+        if len(factors) == 1:
+            self._note(factors[0], signs, indices)
+        elif factors:
+            product = reduce(Poly.__mul__, factors)
             leading, monic = product.monic()
             self._note(monic, signs if leading > 0 else flipped(signs), indices)
         else:

@@ -3,7 +3,7 @@
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
-from functools import reduce
+from functools import lru_cache, reduce
 from operator import add, mul
 
 import flint
@@ -50,6 +50,7 @@ def precision(bits: int) -> Iterator[None]:
             flint.ctx.prec = before
 
 
+@lru_cache(maxsize=256)
 def literal(digits: str) -> fmpq:
     whole, _, decimals = digits.partition(".")
     return fmpq(fmpz(whole + decimals), 10 ** len(decimals))

@@ -20,6 +20,8 @@ Exponent = int | Fraction
 Monomial = tuple[tuple[int, Exponent], ...]
 """Atoms in increasing order, each with a non-zero exponent."""
 
+Factors = tuple[fmpq, Monomial, list[tuple["Poly", int]]]
+
 UNIT = fmpq(1)
 _SMALL_PRODUCT = 400
 _FACTORED_TERMS, _FACTORED_ATOMS, _FACTORED_DEGREE = 200, 24, 64
@@ -28,16 +30,18 @@ _FACTORED_TERMS, _FACTORED_ATOMS, _FACTORED_DEGREE = 200, 24, 64
 class Poly:
     """An immutable polynomial. No coefficient is zero."""
 
-    __slots__ = ("_atoms", "_hash", "terms")
+    __slots__ = ("_atoms", "_factors", "_hash", "terms")
 
     def __init__(self, terms: dict[Monomial, fmpq]) -> None:
         self.terms = terms
         self._hash: int | None = None
         self._atoms: frozenset[int] | None = None
+        self._factors: Factors | None = None
 
     def __hash__(self) -> int:
         if self._hash is None:
-            self._hash = hash(frozenset(self.terms))
+            # Hashing a coefficient is slow, but without one all numbers would collide.
+            self._hash = hash(frozenset(self.terms)) ^ int(self.terms.get((), UNIT).p)
         return self._hash
 
     def __eq__(self, other: object) -> bool:
@@ -94,10 +98,14 @@ class Poly:
         if not monomial and value == UNIT:
             return self
         _bound_bits(value.height_bits())
+        if not monomial:
+            return Poly({own: c * value for own, c in self.terms.items()})
         return Poly({times(own, monomial): c * value for own, c in self.terms.items()})
 
     def content(self) -> Monomial:
         """Each atom to the lowest power that any term has it in."""
+        if () in self.terms and all(e > 0 for monomial in self.terms for _, e in monomial):
+            return ()
         lowest: dict[int, Exponent] = {}
         seen: dict[int, int] = {}
         for monomial in self.terms:
@@ -117,7 +125,7 @@ class Poly:
 
     def monic(self) -> tuple[fmpq, Poly]:
         leading = self.terms[max(self.terms)]
-        return leading, self.scaled(1 / leading)
+        return leading, self if leading == UNIT else self.scaled(1 / leading)
 
     def exact_quotient(self, divisor: Poly) -> Poly | None:
         """This polynomial over a divisor with no content, if nothing is left over."""
@@ -140,8 +148,13 @@ class Poly:
         ring = _Ring(proper, divisor)
         return ring.read(ring.write(proper) // ring.write(divisor)) if ring.can_divide() else ZERO
 
-    def factor(self) -> tuple[fmpq, Monomial, list[tuple[Poly, int]]]:
+    def factor(self) -> Factors:
         """A number, a monomial and monic factors: irreducible ones, unless that costs too much."""
+        if self._factors is None:
+            self._factors = self._factor()
+        return self._factors
+
+    def _factor(self) -> Factors:
         if len(self.terms) == 1:
             ((monomial, value),) = self.terms.items()
             return value, monomial, []

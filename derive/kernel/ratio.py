@@ -36,7 +36,8 @@ class Ratio:
 
     @property
     def atoms(self) -> frozenset[int]:
-        return self.num.atoms.union(*(factor.atoms for factor in self.den))
+        atoms = self.num.atoms
+        return atoms.union(*[factor.atoms for factor in self.den]) if self.den else atoms
 
     @property
     def value(self) -> fmpq | None:
@@ -65,10 +66,10 @@ class Ratio:
         return Ratio(-self.num, self.den)
 
     def __add__(self, other: Ratio) -> Ratio:
-        return total((self, other))
+        return total((self, other)) if self.den or other.den else Ratio(self.num + other.num)
 
     def __sub__(self, other: Ratio) -> Ratio:
-        return total((self, -other))
+        return self + -other
 
     def __mul__(self, other: Ratio) -> Ratio:
         if not self.den and not other.den:

@@ -32,25 +32,31 @@ class Ledger:
         for assumption in assumptions:
             self.setting.in_use.note(assumption)
         self._base = Context(Atoms(limits.ALGEBRA), self.definitions)
+        self._latest: tuple[tuple[str, ...], Context] | None = None
         for part in self._claims(assumptions):
             if is_equation(part):
                 self._base.add_definedness(part)
             else:
                 self._base.add(part)
 
+    def known(self, uses: Iterable[str], budget: int = limits.ALGEBRA) -> Context:
+        """What a step that cites `uses` knows. It is shared, so ask it things but add nothing."""
+        self._base.atoms.budget, uses = budget, tuple(uses)
+        if self._latest is None or self._latest[0] != uses:
+            lemmas = {f"L{n + 1}" for n in range(len(self.setting.lemmas))}
+            for label in uses:
+                if label not in self.lines and label not in lemmas:
+                    raise NotEstablished(f"it cites {label[:20]!r}, which is not an earlier line")
+            if len(self.steps) > 1:
+                self._base.facts.load()
+            context = self._base.child()
+            for part in self._claims(self.lines[label] for label in uses if label in self.lines):
+                context.add(part)
+            self._latest = uses, context
+        return self._latest[1]
+
     def context(self, uses: Iterable[str], budget: int = limits.ALGEBRA) -> Context:
-        """What a step that cites `uses` knows."""
-        self._base.atoms.budget = budget
-        if len(self.steps) > 1:
-            self._base.facts.load()
-        context = self._base.child()
-        lemmas = {f"L{n + 1}" for n in range(len(self.setting.lemmas))}
-        for label in uses:
-            if label not in self.lines and label not in lemmas:
-                raise NotEstablished(f"it cites {label[:20]!r}, which is not an earlier line")
-        for part in self._claims(self.lines[label] for label in uses if label in self.lines):
-            context.add(part)
-        return context
+        return self.known(uses, budget).child()
 
     def accept(self, step: Step) -> str:
         """Check `step` and add it. Returns its label."""
@@ -73,6 +79,7 @@ class Ledger:
             self.definitions.define(definition)
             if definition.head.op == "call":
                 self._base.domain.forget()
+        self._latest = None
         self.steps.append(step)
         self.lines[str(len(self.steps))] = step.statement
         self.setting.in_use.note(step.statement)

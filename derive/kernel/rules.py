@@ -144,7 +144,7 @@ def _fix(context: Context, goal: Term, new: Term, setting: Setting) -> Term:
         raise NotEstablished(f"{new.name} is already in use, so it cannot stand for any index")
     _, lower, upper, _ = goal.args
     for limit in (lower, upper):
-        if limit not in b.INFINITIES:
+        if not b.is_infinite(limit):
             require(context, b.integer(limit))
     suppose(context, b.within(new, lower, upper))
     return body_at(goal, new)
@@ -160,7 +160,7 @@ def induction_goals(context: Context, goal: Term) -> tuple[Term, Term]:
 
 def _is_equation(statement: Term) -> bool:
     body = b.unquantified(statement)[1]
-    return body.op == "rel" and body.name == "=" and not {*body.args} & {*b.INFINITIES}
+    return body.op == "rel" and body.name == "=" and not any(map(b.is_infinite, body.args))
 
 
 def _require_quantities(*terms: Term) -> None:
@@ -185,7 +185,7 @@ def _combination(context: Context, multipliers: Sequence[Term], relations: Seque
     _require_quantities(*multipliers)
     terms, signs = [], []
     for multiplier, relation in zip(multipliers, relations, strict=True):
-        if relation.op != "rel" or {*relation.args} & {*b.INFINITIES}:
+        if relation.op != "rel" or any(map(b.is_infinite, relation.args)):
             raise NotEstablished("only relations between numbers can be combined")
         require(context, b.all_of(b.defined(multiplier), relation))
         terms.append(b.mul(multiplier, b.sub(*relation.args)))

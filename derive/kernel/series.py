@@ -36,7 +36,7 @@ def normal_form(context: Context, term: Term) -> Ratio:
         return _with_one_left_out(context, term)
     lower, upper = context.normal(term.args[1]), context.normal(term.args[2])
     count = upper - lower + ONE
-    if context.knows(count, NON_POSITIVE):
+    if not context.knows(count, POSITIVE) and context.knows(count, NON_POSITIVE):
         return ZERO if term.op == "sum" else ONE
     if (whole := count.whole) is not None and whole <= limits.SUM_LENGTH:
         points = (context.atoms.term(lower + ratio.constant(n)) for n in range(whole))

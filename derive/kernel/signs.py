@@ -59,6 +59,8 @@ class Signs:
         if (number := value.value) is not None:
             return numeric.signs_of(number)
         self.context.facts.load()
+        if not value.den and (signs := self.settled.get(value.num)) is not None:
+            return signs
         number, factors = value.factors()
         signs, tangled = numeric.signs_of(number), []
         for factor, exponent in factors:
@@ -203,11 +205,15 @@ class Signs:
             return each | POSITIVE
         if each & NON_ZERO == NON_ZERO:
             return ANY
-        has_terms = context.has(b.rel(lower, "<" if skipped else "<=", upper))
-        return each if has_terms else each | ZERO
+        beyond = context.normal(upper) - context.normal(lower)
+        return (
+            each
+            if context.knows(beyond if skipped else beyond + ratio.ONE, POSITIVE)
+            else each | ZERO
+        )
 
     def _by_value(self, poly: Poly) -> int:
-        if self.atoms.free(poly.atoms):
+        if any(self.atoms[atom].term.free for atom in poly.atoms):
             return ANY
         try:
             with numeric.precision(_BITS):
@@ -216,7 +222,7 @@ class Signs:
             return ANY
 
     def _by_shape(self, poly: Poly) -> int:
-        if len(poly.terms) > _SEARCHED_TERMS:
+        if len(poly.terms) > _SEARCHED_TERMS or self._is_plain(poly):
             return ANY
         signs = ANY if (other := self.counterpart(poly)) is None else self.of(other)
         for atom in sorted(poly.atoms) if len(poly.terms) > 1 else ():
@@ -228,6 +234,11 @@ class Signs:
             elif len(parts) == 2 and 0 in parts and self._has_square(atom, max(parts)):
                 signs &= self._by_squares(Ratio(poly - parts[0]), Ratio(parts[0]))
         return signs
+
+    def _is_plain(self, poly: Poly) -> bool:
+        """Whether it is linear in each atom, and all are names."""
+        kinds = ("var", "entry", "prob")
+        return all(e == 1 and self.atoms[a].kind in kinds for m in poly.terms for a, e in m)
 
     def _of_quadratic(self, constant: Poly, linear: Poly, square: Poly) -> int:
         """Without real roots, a quadratic has the sign of its leading coefficient."""
@@ -321,7 +332,7 @@ class Signs:
         match atom.kind:
             case "var" if index := self.atoms.indices.get(atom.term.name):
                 for limit, side in ((index.lower, NON_NEGATIVE), (index.upper, NON_POSITIVE)):
-                    if limit not in b.INFINITIES:
+                    if not b.is_infinite(limit):
                         yield value - context.normal(limit), side
             case "abs":
                 yield value - atom.argument, NON_NEGATIVE

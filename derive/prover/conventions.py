@@ -110,7 +110,7 @@ class Conventions:
         found: list[tuple[Range, int]] = []
         for place, offset in self._indices.get(name, ()):
             if isinstance(place, str):
-                if place in self._ranges and not {*self._ranges[place]} & {*b.INFINITIES}:
+                if place in self._ranges and not any(map(b.is_infinite, self._ranges[place])):
                     found.append((self._ranges[place], -offset))
                 elif place not in seen and place not in self.settled:
                     found += ((r, -offset) for r in self._candidates(place, seen | {place}))
@@ -139,7 +139,7 @@ def _split(term: Term) -> tuple[Term | None, int]:
 
 
 def _shifted(limit: Term, by: int) -> Term:
-    if not by or limit in b.INFINITIES:
+    if not by or b.is_infinite(limit):
         return limit
     base, offset = _split(limit)
     if base is None:

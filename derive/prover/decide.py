@@ -8,7 +8,7 @@ from derive.errors import LimitExceeded
 from derive.kernel.context import Context
 from derive.kernel.errors import NotEstablished, OutOfBudget, StepRejected, Undefined
 from derive.kernel.record import Certificate, Phrase, Record, Step
-from derive.kernel.replay import Ledger
+from derive.kernel.replay import Ledger, is_equation
 from derive.prover import mending, search
 from derive.prover.branch import Branch
 from derive.prover.conventions import Conventions
@@ -54,7 +54,7 @@ class _Question:
         self.claim, self.assumptions, self.effort = claim, assumptions, effort
         self.posed = claim, assumptions
         self.ledger = Ledger(assumptions)
-        self.labels = tuple(self.ledger.lines)
+        self.labels = tuple(label for label, line in self.ledger.lines.items() if line.op != "in")
         self.obstacle: Phrase | None = None
         self.past_limit: LimitExceeded | None = None
 
@@ -98,6 +98,13 @@ class _Question:
 
     def _certificate(self, goal: Term, depth: int) -> Certificate | None:
         try:
+            # What is worked out here is kept, for the search and for the kernel's own check.
+            known = self.ledger.known(self.labels, int(limits.SEARCH * self.effort))
+            if depth == search.DIRECT:
+                if search.is_plain(known, goal):
+                    return ()
+                if goal.op == "rel" and not any(map(is_equation, known.stated)):
+                    return None
             return search.solve(self._branch(goal), depth)
         except LimitExceeded as error:
             self.obstacle = Phrase("reason.budget")
@@ -108,8 +115,7 @@ class _Question:
     def proof(self, depth: int) -> Record | None:
         if (certificate := self._certificate(self.claim, depth)) is None:
             return None
-        uses = tuple(label for label in self.labels if self.ledger.lines[label].op != "in")
-        step = Step("claim", self.claim, Phrase("reason.claim"), uses, certificate)
+        step = Step("claim", self.claim, Phrase("reason.claim"), self.labels, certificate)
         try:
             self.ledger.accept(step)
         except (StepRejected, LimitExceeded):
@@ -196,7 +202,11 @@ class _Question:
 
     def _mended(self, undefined: list[Term]) -> Decision | None:
         try:
-            options = list(mending.for_truth(self._with(undefined)._branch(self.claim)))
+            options = list(
+                mending.for_truth(
+                    (self._with(undefined) if undefined else self)._branch(self.claim)
+                )
+            )
         except (LimitExceeded, NotEstablished, Undefined):
             return None
         names = self.claim.free.union(*(assumption.free for assumption in self.assumptions))
@@ -221,7 +231,7 @@ class _Question:
         return converse.proof(1) is not None
 
     def _refuted(self, counterexample: Instance, prefer_conditions: bool) -> Decision:
-        mended = self._mended([])
+        mended = self._mended([]) if mending.may_apply(self.claim, self.assumptions) else None
         if (
             mended is None
             and prefer_conditions

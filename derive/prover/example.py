@@ -43,7 +43,7 @@ def example(record: Record) -> tuple[Instance, list[list[Value]]] | None:
 
 
 def _first_case(statement: Term) -> Term:
-    while statement.op == "forall" and statement.args[1] not in b.INFINITIES:
+    while statement.op == "forall" and not b.is_infinite(statement.args[1]):
         statement = body_at(statement, statement.args[1])
     return statement
 
@@ -70,4 +70,4 @@ def _sides(point: Point, statement: Term) -> list[Value]:
     for part in b.conjuncts(statement):
         if part.op == "rel":
             sides += part.args[sides[-1:] == [part.args[0]] :]
-    return [point.shown(side) for side in sides if side not in b.INFINITIES]
+    return [point.shown(side) for side in sides if not b.is_infinite(side)]

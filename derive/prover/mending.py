@@ -1,8 +1,9 @@
 """The conditions that a writer may have left out of a step."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from derive.kernel import ratio
+from derive.kernel.atoms import Atom
 from derive.kernel.context import Context, sufficient_for_value
 from derive.kernel.numeric import NON_ZERO
 from derive.kernel.ratio import Ratio
@@ -58,6 +59,26 @@ def _without_idle_binders(binders: list[tuple[Term, Term, Term]], core: Term) ->
     return core
 
 
+def may_apply(claim: Term, assumptions: Sequence[Term]) -> bool:
+    """Whether any condition could mend a claim that fails where it is defined. Most cannot."""
+    return any(map(_has_root_or_log, (claim, *assumptions))) or any(
+        (part.op == "rel" and (part.name == "=") == (statement is not claim))
+        or (part.op in ("sum", "prod") and (part.args[1] != b.ONE or part.args[2].op != "var"))
+        or part.op == "implies"
+        for statement in (claim, *assumptions)
+        for part in statement.walk()
+    )
+
+
+def _has_root_or_log(statement: Term) -> bool:
+    return any(
+        part.op == "root"
+        or (part.op == "fn" and part.name in ("log", "ln"))
+        or (part.op == "pow" and part.args[0] != b.E and b.integer_value(part.args[1]) is None)
+        for part in statement.walk()
+    )
+
+
 def for_truth(branch: Branch) -> Iterator[list[Term]]:
     """Sets of conditions that might make the goal true: non-zero factors, signs, ranges."""
     context = branch.context
@@ -69,13 +90,7 @@ def for_truth(branch: Branch) -> Iterator[list[Term]]:
     goals = [part for part in b.conjuncts(branch.goal) if part.op == "rel"]
     gaps = [gap_of(context, goal) for goal in goals]
     atoms = [atom for gap in gaps for atom in tactics.atoms_of(branch, gap)]
-    is_rooted = any(
-        part.op == "root"
-        or (part.op == "pow" and part.args[0] != b.E and b.integer_value(part.args[1]) is None)
-        or part.name in ("log", "ln")
-        for statement in (*goals, *context.stated)
-        for part in statement.walk()
-    )
+    is_rooted = any(map(_has_root_or_log, (*goals, *context.stated)))
     positive = [
         b.rel(branch.term(atom.argument), ">", b.ZERO)
         for atom in atoms
@@ -102,7 +117,7 @@ def _non_zero(branch: Branch) -> Iterator[Term]:
                 yield b.rel(branch.term(value), "!=", b.ZERO)
 
 
-def _ratios(branch: Branch, atoms: list[tactics.Atom]) -> Iterator[Term]:
+def _ratios(branch: Branch, atoms: list[Atom]) -> Iterator[Term]:
     """A geometric sum has its closed form only if its ratio is not 0 or 1."""
     for atom in atoms:
         if atom.kind == "sum":

@@ -52,6 +52,11 @@ class Problem:
         self.ranges = {
             p.args[0].name: p for p in reversed(parts) if p.op == "in" and p.args[0].op == "var"
         }
+        self.assumptions = [
+            s
+            for s in self.assumptions
+            if s not in self.ranges.values() or not _is_about(s, self.ranges.keys())
+        ]
         self._worlds: dict[object, World | None] = {}
 
     def integer_choices(self) -> list[dict[str, int]]:
@@ -87,10 +92,15 @@ class Problem:
         lower, upper = (
             whole_number(substitute(limit, numbers)) for limit in self.ranges[name].args[1:]
         )
+        if _is_about(self.ranges[name], self.ranges.keys()) and not all(
+            b.is_infinite(limit) or value is not None
+            for limit, value in zip(self.ranges[name].args[1:], (lower, upper), strict=True)
+        ):
+            return  # the range is circular, or its limits are not whole
         start = lower if lower is not None else 1 if upper is None else upper - _SIZES + 1
         values = [*range(start, start + _SIZES), *large, *([0, -1] if lower is None else [])]
         for value in dict.fromkeys(values if upper is None else [*values, upper]):
-            if upper is None or value <= upper:
+            if (upper is None or value <= upper) and (lower is None or value >= lower):
                 yield from self._extended({**chosen, name: value}, own, large)
 
     def world(self, integers: dict[str, int], *, classes: bool = True) -> "World | None":
@@ -123,6 +133,10 @@ class World:
         self.constraints = [
             (s, set(leaves(s))) for s in self.assumptions if s.op != "rel" or s.name != "="
         ]
+        self._own: dict[Term, list[Term]] = {}
+        for statement, unknowns in self.constraints:
+            if len(unknowns) == 1:
+                self._own.setdefault(next(iter(unknowns)), []).append(statement)
         self.constraints += ((b.rel(w, ">", b.ZERO), {w}) for w in sorted(ground.weights, key=repr))
         self._recipes: dict[Term | None, Recipe] = {}
         self._pools: dict[tuple[Term, bool], list[fmpq]] = {}
@@ -147,14 +161,23 @@ class World:
             return [fmpq(1), fmpq(-1)]
         if unknown in self.ground.weights:
             return _WEIGHTS + [fmpq(30), fmpq(100)] * extreme
-        own = [statement for statement, unknowns in self.constraints if unknowns == {unknown}]
         values = ORDINARY + (EXTREME + _landmarks(self.others) if extreme else [])
-        if own:
-            allowed = b.all_of(*own)
-            for candidates in (values, _landmarks(own) + EXTREME):
-                if found := [v for v in candidates if _holds(Point({unknown: v}, []), allowed)]:
-                    return found
+        own = self._own.get(unknown, [])
+        for candidates in (values, _landmarks(own) + EXTREME) if own else ():
+            if found := [value for value in candidates if self._allows(unknown, value)]:
+                return found
         return values
+
+    def _allows(self, unknown: Term, value: fmpq) -> bool:
+        point = Point({unknown: value}, [])
+        return all(_holds(point, statement) for statement in self._own[unknown])
+
+    def _draw(self, random: Random, unknown: Term, extreme: bool) -> fmpq:
+        if unknown in self._own and not extreme and (unknown, extreme) not in self._pools:
+            for _ in range(4):  # cheaper than sifting the whole pool, and nearly always enough
+                if self._allows(unknown, value := random.choice(ORDINARY)):
+                    return value
+        return random.choice(self.pool(unknown, extreme))
 
     def sample(
         self, random: Random, *, extreme: bool = False, zero: Term | None = None
@@ -164,7 +187,7 @@ class World:
         formulas = dict(recipe.solved)
         signs = [u for formula in formulas.values() for u in leaves(formula) if u.name == SIGN]
         unknowns = [u for u in (*self.ground.unknowns, *signs) if u not in formulas]
-        free = {unknown: random.choice(self.pool(unknown, extreme)) for unknown in unknowns}
+        free = {unknown: self._draw(random, unknown, extreme) for unknown in unknowns}
         if extreme and random.random() < 0.3:  # inequalities are often tight where entries agree
             first = {unknown.name: value for unknown, value in free.items()}
             free = {unknown: first[unknown.name] for unknown in free}
@@ -175,10 +198,7 @@ class World:
             if not (movable := _free_behind(culprits, formulas)):
                 return None
             unknown = random.choice(movable)
-            free = {
-                **free,
-                unknown: random.choice(self.pool(unknown, extreme or random.random() < 0.2)),
-            }
+            free = {**free, unknown: self._draw(random, unknown, extreme or random.random() < 0.2)}
         return None
 
     def culprits(self, point: Point) -> list[Term] | None:

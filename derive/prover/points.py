@@ -43,6 +43,15 @@ class Point:
 
         Balls can never show that two numbers are equal. With `exactly`, the kernel is asked.
         """
+        if statement.op == "rel":
+            signs, allowed = self._signs(statement), SIGNS_OF[statement.name]
+            if signs != numeric.ANY:
+                return bool(signs & allowed)
+            return (
+                bool(allowed & numeric.ZERO)
+                if exactly and self._is_exactly_equal(statement)
+                else None
+            )
         match statement:
             case Term("and", parts):
                 results = [self.truth(part, exactly=exactly) for part in parts]
@@ -60,16 +69,11 @@ class Point:
                     return None if value.contains_integer() else False
                 bounds = b.all_of(b.rel(lower, "<=", term), b.rel(term, "<=", upper))
                 return value.q == 1 and self.truth(bounds, exactly=exactly)
-        signs, allowed = self._signs(statement), SIGNS_OF[statement.name]
-        if signs != numeric.ANY:
-            return bool(signs & allowed)
-        if exactly and self._is_exactly_equal(statement):
-            return bool(allowed & numeric.ZERO)
         return None
 
     def _signs(self, relation: Term) -> int:
         left, right = relation.args
-        if left in b.INFINITIES or right in b.INFINITIES:
+        if b.is_infinite(left) or b.is_infinite(right):
             for side in {left, right}.difference(b.INFINITIES):
                 self.value(side)
             first, second = ((s == b.INFINITY) - (s == b.MINUS_INFINITY) for s in relation.args)

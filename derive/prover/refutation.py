@@ -181,7 +181,7 @@ def _counterexample(world: World, point: Point) -> Instance:
         parts = failing.args if failing.op == "and" else failing.args[1:]
         failing = next(p for p in parts if point.truth(world.real(p), exactly=True) is False)
     instance = world.instance(point)
-    if failing.op != "rel" or {*failing.args} & {*b.INFINITIES}:
+    if failing.op != "rel" or any(map(b.is_infinite, failing.args)):
         return instance
     left, right = world.real(failing).args
     sides = point.shown(left, right), point.shown(right, left)

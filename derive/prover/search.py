@@ -8,6 +8,7 @@ from derive.kernel.errors import NotEstablished, Undefined
 from derive.kernel.numeric import NON_NEGATIVE, NON_POSITIVE
 from derive.kernel.ratio import ONE, Ratio
 from derive.kernel.record import Certificate, Inference
+from derive.kernel.replay import is_equation
 from derive.prover import tactics, termwise
 from derive.prover.branch import Branch, presentable
 from derive.prover.elimination import doubtful_factors, eliminate, gap_of
@@ -21,12 +22,6 @@ DIRECT, DEEP = 0, 4
 _ENUMERATED = 6
 
 
-def certificate_for(
-    context: Context, goal: Term, setting: rules.Setting, depth: int
-) -> Certificate | None:
-    return solve(Branch(context, goal, setting), depth)
-
-
 def solve(branch: Branch, depth: int) -> Certificate | None:
     try:
         return _solve(branch, depth)
@@ -38,7 +33,7 @@ def _solve(branch: Branch, depth: int) -> Certificate | None:
     context = branch.context
     if branch.goal in context.stated:
         return branch.then()
-    if _is_identity(branch):
+    if branch.goal.name == "=" and is_plain(context, branch.goal):
         return branch.then()
     if depth and not branch.handled:
         if context.has(branch.goal):
@@ -62,15 +57,16 @@ def _solve(branch: Branch, depth: int) -> Certificate | None:
     return _solve_relation(branch, depth)
 
 
-def _is_identity(branch: Branch) -> bool:
-    goal, context = branch.goal, branch.context
-    return (
-        goal.op == "rel"
-        and goal.name == "="
-        and context.has(b.defined(goal))
-        and b.INFINITY not in goal.walk()
-        and not context.gap(goal)
-    )
+def is_plain(context: Context, goal: Term) -> bool:
+    """Whether the goal is evident with no need to solve an equation."""
+    if goal.op != "rel":
+        return False
+    try:
+        if goal.name != "=" or any(map(b.is_infinite, goal.args)):
+            return not any(map(is_equation, context.stated)) and context.has(goal)
+        return context.has(b.defined(goal)) and not context.gap(goal)
+    except (NotEstablished, Undefined):
+        return False
 
 
 def _solve_relation(branch: Branch, depth: int) -> Certificate | None:
@@ -111,7 +107,7 @@ def _by_induction(branch: Branch) -> Certificate | None:
     limits = [part.args[2] for part in goal.walk() if part.op in ("sum", "prod")]
     sizes = {name for limit in limits for name in limit.free & goal.free}
     for known in context.stated:
-        if known.op == "in" and known.args[0].name in sizes and known.args[1] not in b.INFINITIES:
+        if known.op == "in" and known.args[0].name in sizes and not b.is_infinite(known.args[1]):
             size, index = known.args[0], branch.new_index()
             statement = b.forall(index, known.args[1], size, substitute(goal, {size.name: index}))
             if not termwise.plausible(branch, [statement]):
@@ -203,7 +199,7 @@ def is_contradictory(context: Context, setting: rules.Setting) -> bool:
             if binders and b.unquantified(statement)[1].name != "=":
                 branch.infer("sum", statement)
             for limit in binders[0][1:] if binders else ():
-                if limit not in b.INFINITIES:
+                if not b.is_infinite(limit):
                     branch.infer("instance", statement, limit)
     except Undefined:
         return False
@@ -216,7 +212,9 @@ def _splits(branch: Branch) -> Iterator[Term]:
     for relation in _split_candidates(branch):
         if relation not in seen and context.has(b.defined(relation)):
             seen.add(relation)
-            if not context.has(relation) and not context.has(b.negation(relation)):
+            # An equation that is evident still has to be stated before it rewrites anything.
+            is_open = gap_of(context, relation) if relation.name == "=" else not context.has(relation)
+            if is_open and relation not in context.stated and not context.has(b.negation(relation)):
                 yield relation
 
 
@@ -234,7 +232,7 @@ def _split_candidates(branch: Branch) -> Iterator[Term]:
         if len(factors := doubtful_factors(context, equation_gap)) > 1:
             yield from (b.rel(branch.term(Ratio(factor)), "=", b.ZERO) for factor in factors)
     for statement in list(context.stated):
-        if statement.op == "in" and not {*statement.args} & {*b.INFINITIES}:
+        if statement.op == "in" and not any(map(b.is_infinite, statement.args)):
             value, lower, upper = statement.args
             width = context.normal(b.sub(upper, lower)).whole
             if width is not None and width < _ENUMERATED and value in branch.goal.walk():

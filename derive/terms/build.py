@@ -1,14 +1,17 @@
 """Short ways to build terms, and to take statements apart."""
 
 from collections.abc import Iterator
+from functools import lru_cache
 
 from derive.terms.tree import RELATIONS, Term
 
 
+@lru_cache(maxsize=256)
 def var(name: str) -> Term:
     return Term("var", (), name)
 
 
+@lru_cache(maxsize=256)
 def number(numerator: int, denominator: int = 1) -> Term:
     if numerator < 0:
         return neg(number(-numerator, denominator))
@@ -90,6 +93,12 @@ def integer_value(term: Term) -> int | None:
         inner = integer_value(term.args[0])
         return None if inner is None else -inner
     return int(term.name) if term.op == "num" and "." not in term.name else None
+
+
+def is_infinite(term: Term) -> bool:
+    """Whether `term` is ∞ or -∞."""
+    inner = term.args[0] if term.op == "neg" else term
+    return inner.name == "inf" and inner.op == "const"
 
 
 def conjuncts(statement: Term) -> Iterator[Term]:
