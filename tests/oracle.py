@@ -83,6 +83,8 @@ def _power(base, exponent):
         if _sign(exponent) <= 0:
             raise Undefined("0 to a power that is not positive")
         return mp.zero
+    if abs(base) ** exponent < 1 / HUGE:
+        raise Unable("a power that could be taken for a rounded 0")
     if _is_whole(exponent):
         return base ** _whole(exponent)
     if base < 0:

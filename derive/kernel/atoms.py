@@ -38,6 +38,8 @@ class Index(NamedTuple):
 class Atoms:
     def __init__(self, budget: int) -> None:
         self.table: list[Atom] = []
+        self.polys: list[Poly] = []
+        """Each atom as a polynomial."""
         self.indices: dict[str, Index] = {}
         self.budget = budget
         self._numbers: dict[tuple[str, Term], int] = {}
@@ -58,6 +60,7 @@ class Atoms:
         if (number := self._numbers.get(key)) is None:
             number = self._numbers[key] = len(self.table)
             self.table.append(atom)
+            self.polys.append(ratio.single(((number, 1),)).num)
             if atom.cycle or atom.kind == "delta":
                 self._cyclic.add(number)
         return number
@@ -139,7 +142,9 @@ class Atoms:
             if atom.kind == "exp" and exponent != 1:
                 top.append(b.exp(self.term(atom.argument * rational(exponent))))
             else:
-                (top if exponent > 0 else bottom).append(_raised(atom.term, abs(exponent)))
+                (top if exponent > 0 else bottom).append(
+                    _raised(atom.term, max(exponent, -exponent))
+                )
         term = b.div(b.mul(*top), b.mul(*bottom)) if bottom else b.mul(*top)
         return b.neg(term) if value < 0 else term
 

@@ -117,7 +117,7 @@ class Context:
                     return self.normal(value)
             finally:
                 self._rewriting.discard(number)
-        return ratio.single(((number, 1),))
+        return Ratio(self.atoms.polys[number])
 
     def _value_in_family(self, number: int) -> Term | None:
         term = self.atoms[number].term

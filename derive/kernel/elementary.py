@@ -155,7 +155,7 @@ def _rational_power(context: Context, base: Ratio, exponent: Exponent) -> Ratio:
 
 
 def _factor_power(context: Context, factor: Ratio, exponent: Exponent) -> Ratio:
-    if abs(exponent) > limits.EXPONENT:
+    if not -limits.EXPONENT <= exponent <= limits.EXPONENT:
         raise LimitExceeded(f"an exponent is larger than {limits.EXPONENT:,}")
     if exponent % 2 == 0:
         return factor ** int(exponent)

@@ -41,7 +41,7 @@ def guesses(context: Context, index: Term, body: Term, targets: Iterable[Term]) 
     if not patterns:
         names = sorted({name for target in targets for name in target.free})
         return [name for name in map(b.var, names) if context.is_declared_integer(name)]
-    found = {}
+    found: dict[Term, None] = {}
     for target in targets:
         for slot, arg in context.subscripts(target):
             for pattern in sorted((p for own, p in patterns if own == slot), key=repr):

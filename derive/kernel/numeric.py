@@ -4,7 +4,9 @@ import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import lru_cache, reduce
+from math import factorial
 from operator import add, mul
+from typing import cast
 
 import flint
 from flint import arb, fmpq, fmpz
@@ -85,6 +87,10 @@ def signs_of(number: Number) -> int:
     if number < 0:
         return NEGATIVE
     return ZERO if number == 0 else ANY
+
+
+def magnitude(number: Number) -> Number:
+    return cast(Number, abs(number))
 
 
 def evaluate(term: Term, known: dict[Term, Number]) -> Number:
@@ -179,7 +185,7 @@ def _root(radicand: Number, degree: Number) -> Number:
 
 
 def _moderate(number: Number) -> arb:
-    if not abs(number) < _LARGEST_ARGUMENT:
+    if not magnitude(number) < _LARGEST_ARGUMENT:
         raise Inexact("a value is out of reach")
     return arb(number)
 
@@ -187,13 +193,13 @@ def _moderate(number: Number) -> arb:
 def _function(name: str, x: Number, y: Number | None = None) -> Number:
     match name:
         case "abs":
-            return abs(x)
+            return magnitude(x)
         case "log" | "ln" if y is not None:
             return _function(name, x) / _having(NON_ZERO, _function(name, y))
         case "log" | "ln":
             return fmpq(0) if _having(POSITIVE, x) == 1 else arb(x).log()
         case "max" | "min" if y is not None:
-            return (x + y + (1 if name == "max" else -1) * abs(x - y)) / 2
+            return (x + y + (1 if name == "max" else -1) * magnitude(x - y)) / 2
         case "binom" if y is not None:
             top, left, right = (_function("factorial", n) for n in (x, y, x - y))
             return top / (left * right)
@@ -202,7 +208,7 @@ def _function(name: str, x: Number, y: Number | None = None) -> Number:
         case "gamma" if not x > 0:
             raise Inexact("Γ is worked out only for positive numbers")
         case "gamma" if isinstance(x, fmpq) and x.q == 1 and x <= _LARGEST_EXACT_FACTORIAL:
-            return fmpq(fmpz.fac_ui(int(x.p) - 1))
+            return fmpq(factorial(int(x.p) - 1))
         case "exp" | "cosh" | "cos" if x == 0:
             return fmpq(1)
         case _ if x == 0:

@@ -241,7 +241,7 @@ class _Ring:
             for monomial in poly.terms:
                 for atom, exponent in monomial:
                     self.scales[atom] = lcm(self.scales.get(atom, 1), exponent.denominator)
-                    self.largest[atom] = max(self.largest.get(atom, 0), abs(exponent))
+                    self.largest[atom] = max(self.largest.get(atom, 0), exponent, -exponent)
         self.atoms = sorted(self.scales)
         self.places = {atom: place for place, atom in enumerate(self.atoms)}
         self.ring = fmpq_mpoly_ctx.get(("a", len(self.atoms)), "lex")
@@ -260,7 +260,7 @@ class _Ring:
         """Long division of degree d by t terms can make about C(d + t - 1, d) terms."""
         dividend, divisor = self.polys
         degree = max(
-            sum(abs(e) * self.scales[a] for a, e in monomial if a in divisor.atoms)
+            sum(max(e, -e) * self.scales[a] for a, e in monomial if a in divisor.atoms)
             for monomial in dividend.terms
         )
         if degree > _FACTORED_DEGREE * 4:

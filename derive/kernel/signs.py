@@ -42,6 +42,7 @@ SETTLED = (0, NEGATIVE, ZERO, POSITIVE)
 _NESTING = 5
 _REMAINDERS = 24
 _SEARCHED_TERMS = 40
+_GROWTH = 3
 _BITS = 256
 
 
@@ -129,7 +130,7 @@ class Signs:
 
     def _of_factor(self, poly: Poly) -> int:
         """The signs of a monic polynomial."""
-        if (signs := self.settled.get(poly, self._doubtful.get(poly))) is not None:
+        if (signs := self.settled.get(poly) or self._doubtful.get(poly)) is not None:
             return signs
         facts = self.context.facts
         indices = self.context.indices_in(self.atoms.free(poly.atoms))
@@ -176,7 +177,7 @@ class Signs:
         signs = POSITIVE if coefficient > 0 else NEGATIVE
         for atom, exponent in monomial:
             if self.atoms[atom].kind != "exp":
-                own = self._of_factor(Poly({((atom, 1),): polynomial.UNIT}))
+                own = self._of_factor(self.atoms.polys[atom])
                 signs = signs_of_product(signs, _signs_of_power(own, exponent))
         return signs
 
@@ -276,17 +277,23 @@ class Signs:
                 signs &= signs_of_sum(self._of_remainder(rest, indices), taken)
                 if signs in enough:
                     break
-            for fact, bound in self._facts_about(rest, indices):
-                for multiple in _multiples(rest, fact):
-                    own = (
-                        ZERO if bound == ZERO else signs_of_product(self._of_terms(multiple), bound)
-                    )
-                    after = signs_of_sum(taken, own)
-                    if after != ANY and (state := (rest - multiple * fact, after)) not in seen:
-                        self.atoms.spend(1)
+            if len(seen) < _REMAINDERS * 4:
+                for state in self._reductions(rest, taken, indices):
+                    if state not in seen and len(state[0].terms) <= len(poly.terms) + _GROWTH:
                         seen.add(state)
                         heappush(queue, (len(state[0].terms), len(seen), *state))
         return signs
+
+    def _reductions(
+        self, poly: Poly, taken: int, indices: frozenset[str]
+    ) -> Iterator[tuple[Poly, int]]:
+        for fact, bound in self._facts_about(poly, indices):
+            self.atoms.spend(1)
+            for multiple in _multiples(poly, fact):
+                own = ZERO if bound == ZERO else signs_of_product(self._of_terms(multiple), bound)
+                if (after := signs_of_sum(taken, own)) != ANY:
+                    self.atoms.spend(1)
+                    yield poly - multiple * fact, after
 
     def _of_remainder(self, poly: Poly, indices: frozenset[str]) -> int:
         if (signs := self._of_terms(poly)) in SETTLED:
@@ -368,7 +375,7 @@ def _signs_of_power(signs: int, exponent: Exponent) -> int:
 def _multiples(poly: Poly, fact: Poly) -> Iterator[Poly]:
     """For each term of `fact`, the multiple of `fact` that would cancel it from `poly`."""
     for divisor, scale in fact.terms.items():
-        if not divisor or any(exponent < 0 for _, exponent in divisor):
+        if not divisor or any(exponent < 0 or atom not in poly.atoms for atom, exponent in divisor):
             continue
         inverse, terms = raised(divisor, -1), {}
         for monomial, coefficient in poly.terms.items():
@@ -378,5 +385,5 @@ def _multiples(poly: Poly, fact: Poly) -> Iterator[Poly]:
                 terms[times(monomial, inverse)] = coefficient / scale
         if terms:
             yield Poly(terms)
-        if len(terms) > 1:
+        if len(terms) > 1 and len(fact.terms) > 1:
             yield from (Poly({monomial: value}) for monomial, value in list(terms.items())[:3])

@@ -60,7 +60,7 @@ class _Question:
 
     def answer(self, prefer_conditions: bool, refute: bool) -> Decision:
         if (record := self.proof(search.DIRECT)) is None:
-            counterexample = self.refuter.glance() if refute and self.refuter else None
+            counterexample = self._glance() if refute else None
             if counterexample:
                 return self._refuted(counterexample, prefer_conditions)
             if self.past_limit:
@@ -89,6 +89,14 @@ class _Question:
                 Status.REFUTED, *self.posed, reason=Phrase("reason.nowhere_defined", (hopeless,))
             )
         return self._mended(undefined) or self._unknown()
+
+    def _glance(self) -> Instance | None:
+        if self.refuter is None:
+            return None
+        if found := self.refuter.glance():
+            return found
+        # A false inequality may hold at most points, and searching for its proof is dear.
+        return None if is_equation(self.claim) else self.refuter.look_hard(_POINTS // 4)
 
     def context(self, share: float = 1.0) -> Context:
         return self.ledger.context(self.labels, int(limits.SEARCH * self.effort * share))

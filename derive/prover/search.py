@@ -20,6 +20,7 @@ DIRECT, DEEP = 0, 4
 """How many levels of cases and of termwise arguments a search may open."""
 
 _ENUMERATED = 6
+_SUSPECTS = 12
 
 
 def solve(branch: Branch, depth: int) -> Certificate | None:
@@ -77,10 +78,9 @@ def _solve_relation(branch: Branch, depth: int) -> Certificate | None:
         return branch.then()
     if not depth:
         return None
-    for tactic in (tactics.add_series_laws, tactics.add_combination, tactics.add_tangents):
+    for tactic in (tactics.add_series_laws, tactics.add_combination):
         before = len(branch.inferences)
-        if tactic is not tactics.add_tangents or goal.name != "=":
-            tactic(branch)
+        tactic(branch)
         if len(branch.inferences) > before:
             eliminate(branch)
             if context.has(goal):
@@ -93,12 +93,20 @@ def _solve_relation(branch: Branch, depth: int) -> Certificate | None:
             and attempt.context.has(goal)
         ):
             return branch.then(*attempt.inferences)
+    if goal.name != "=":
+        attempt = branch.towards(goal)
+        tactics.add_tangents(attempt)
+        if attempt.inferences and attempt.context.has(goal):
+            return branch.then(*attempt.inferences)
     if (closed := _by_absurdity(branch)) is not None:
         return closed
     relation = next(_splits(branch), None)
     if relation is not None and (closed := _by_cases(branch, relation, depth - 1)) is not None:
         return closed
-    return _by_contradiction(branch) or (_by_induction(branch) if depth >= DEEP - 1 else None)
+    is_outermost = depth >= DEEP - 1
+    if (is_outermost or goal.name == "!=") and (closed := _by_contradiction(branch)) is not None:
+        return closed
+    return _by_induction(branch) if is_outermost else None
 
 
 def _by_induction(branch: Branch) -> Certificate | None:
@@ -181,8 +189,9 @@ def _by_absurdity(branch: Branch) -> Certificate | None:
         return None
     if branch.context.absurd:
         return branch.then()
-    for relation in reversed(branch.relations()):
-        if relation.op == "rel" and branch.context.is_impossible(relation):
+    latest = [relation for relation in branch.relations() if relation.op == "rel"][-_SUSPECTS:]
+    for relation in reversed(latest):
+        if branch.context.is_impossible(relation):
             return branch.then(Inference("absurd", (relation,)))
     return None
 
@@ -213,7 +222,9 @@ def _splits(branch: Branch) -> Iterator[Term]:
         if relation not in seen and context.has(b.defined(relation)):
             seen.add(relation)
             # An equation that is evident still has to be stated before it rewrites anything.
-            is_open = gap_of(context, relation) if relation.name == "=" else not context.has(relation)
+            is_open = (
+                gap_of(context, relation) if relation.name == "=" else not context.has(relation)
+            )
             if is_open and relation not in context.stated and not context.has(b.negation(relation)):
                 yield relation
 

@@ -96,7 +96,7 @@ def add_tangents(branch: Branch) -> None:
         part for part in branch.goal.walk() if part.op == "fn" and part.name in ("log", "ln")
     )
     points += (context.normal(part) for part in written if part.free <= branch.goal.free)
-    for point in list(dict.fromkeys(points))[:4]:
+    for point in list(dict.fromkeys(points))[:3]:
         for value in (point, -point):
             branch.infer("law", branch.term(value), name="tangent")
 

@@ -44,7 +44,7 @@ def plausible(branch: Branch, candidates: list[Term]) -> list[Term]:
         with numeric.precision(BITS):
             problem = Problem(branch.context, known, candidates)
             choices = problem.integer_choices()
-            for world in filter(None, map(problem.world, choices[1:2] + choices[-1:])):
+            for world in filter(None, map(problem.world, choices[1:3] + choices[-1:])):
                 for point in filter(None, (world.sample(random) for _ in range(_POINTS))):
                     alive = {
                         n: s for n, s in alive.items() if point.truth(world.others[n]) is not False
