@@ -44,3 +44,6 @@ MACRO_DEPTH = 50
 
 INPUT_FILES = 1_000
 """Files that one document may `\\input`."""
+
+PLOTTED_CLASSES = 10
+"""Classes in one plot: each needs a colour of its own."""
