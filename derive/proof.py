@@ -9,12 +9,12 @@ from typing import TYPE_CHECKING, NamedTuple, NoReturn
 from derive import limits
 from derive.errors import DeriveError, LimitExceeded, MalformedProof
 from derive.kernel.record import DEFINITION, Condition, Record, Step
-from derive.prover.decision import Instance, Value
 from derive.terms import Term
 
 if TYPE_CHECKING:
     from sympy import Basic
 
+    from derive.render.outline import Example
     from derive.render.page import Page
 
 
@@ -98,7 +98,7 @@ class Proof:
     lang: str
 
     def __init__(self, *records: Record, lang: str = "en") -> None:
-        """Check `records`. `derive.run`, `derive.verify` and `Derivation.qed` are the usual ways."""
+        """Check `records`. The usual ways to a proof are `run`, `verify` and `Derivation.qed`."""
         from derive.prover.audit import audit
 
         if not records or not all(isinstance(record, Record) for record in records):
@@ -239,7 +239,7 @@ def as_sympy(term: Term) -> Basic:
     return to_sympy(term)
 
 
-def _example(record: Record, wanted: bool) -> tuple[Instance | None, list[list[Value]]] | None:
+def _example(record: Record, wanted: bool) -> Example | None:
     if not wanted:
         return None
     from derive.prover.example import example
@@ -252,15 +252,20 @@ def verify(saved: str | bytes | os.PathLike[str] | object, lang: str = "en") -> 
 
     `saved` is JSON as text, as bytes or already parsed, or the path of a file that holds it.
     """
+    return Proof(*unchecked_records(saved), lang=lang)
+
+
+def unchecked_records(saved: object) -> list[Record]:
+    """What a saved proof holds. Only its shape is checked."""
     from derive.kernel.storage import record_from_json
 
     if isinstance(saved, os.PathLike) or (isinstance(saved, str) and _is_file_name(saved)):
         saved = _read(saved)
     try:
         data = _parsed(saved) if isinstance(saved, str | bytes | bytearray) else saved
-        if data == []:
+        if isinstance(data, list) and not data:
             raise MalformedProof("the list of proofs is empty")
-        return Proof(*map(record_from_json, data if isinstance(data, list) else [data]), lang=lang)
+        return list(map(record_from_json, data if isinstance(data, list) else [data]))
     except RecursionError:
         raise LimitExceeded(f"a proof is nested more than {limits.NESTING} levels deep") from None
 

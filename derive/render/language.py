@@ -44,6 +44,10 @@ def template(key: str, lang: str) -> list[str | int]:
     return [int(piece) if n % 2 else piece for n, piece in enumerate(_PLACE.split(line)) if piece]
 
 
+def word(key: str, lang: str) -> str:
+    return "".join(map(str, template(key, lang)))
+
+
 def pieces(phrase: Phrase, lang: str = "en") -> tuple[str | Term, ...]:
     """A phrase as words and the formulas between them."""
     if not phrase.key:

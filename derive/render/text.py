@@ -23,7 +23,8 @@ from derive.terms.names import GREEK
 _ASCII = {letter: command for command, letter in GREEK.items()} | {
     "≠": "!=", "≤": "<=", "≥": ">=", "∈": "in", "→": "->", "·": "*", "∩": "&", "∞": "inf",
     "∂": "d", "…": "...", "∀": "forall", "∧": "and", "⟹": "==>", "⟺": "<==>", "≈": "~",
-    "√": "sqrt", "✓": "ok:", "✗": "no:", "─": "-", "━": "=", "•": "-",
+    "√": "sqrt", "✓": "ok:", "─": "-", "━": "=", "•": "-",
+    "“": '"', "”": '"',
 }  # fmt: skip
 _TO_ASCII = str.maketrans(_ASCII)
 _ASCII_LIMITS = {"Σ": "sum", "Π": "prod"}
