@@ -111,7 +111,7 @@ class Draft:
             raise
 
     def holds(self, statement: Term, uses: Iterable[str] = ()) -> bool:
-        self._ready([], [])
+        self._ready([], [statement])
         return self._search(statement, tuple(uses)) is not None
 
     def finish(self, conclusion: Term) -> Record:

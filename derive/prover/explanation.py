@@ -92,9 +92,7 @@ def _shape(context: Context, term: Term) -> str | None:
 
 
 def _has_positive_terms(context: Context, term: Term) -> bool:
-    return term.op == "sum" and context.has(
-        b.forall(*term.args[:3], b.rel(term.args[3], ">", b.ZERO))
-    )
+    return term.op == "sum" and context.has(b.throughout(term, b.rel(term.args[3], ">", b.ZERO)))
 
 
 def _source(context: Context, owed: Term) -> str:

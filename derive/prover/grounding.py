@@ -67,7 +67,8 @@ class Scene:
         """Families of events that are read as the classes of one outcome."""
         self.has_probabilities = False
         members: dict[str, set[Term]] = {}
-        letters, calls, events, quantities = set(), [], set(), set()
+        letters, calls = set(), []
+        events, quantities = set[tuple[str, str]](), set[tuple[str, str]]()
         pending = [(statement, False) for statement in statements]
         while pending:
             term, in_event = pending.pop()
@@ -211,7 +212,7 @@ class Ground:
 
     def distribution(self) -> dict[Term, Term]:
         """Each probability met so far, as a share of positive weights, one for each outcome."""
-        choices: dict[object, dict[Term | None, None]] = {}
+        choices: dict[str | tuple[str, Term] | Term, dict[Term | None, None]] = {}
         for event in (
             e for share in self.probabilities for arg in share.args for e in _simple(arg)
         ):

@@ -92,9 +92,10 @@ class Point:
             self._formulas = {unknown: fraction(value) for unknown, value in self.free.items()}
             for unknown, formula in self.solved:
                 value = self.known[unknown]
-                exact = isinstance(value, fmpq)
                 self._formulas[unknown] = (
-                    fraction(value) if exact else replaced(formula, self._formulas)
+                    fraction(value)
+                    if isinstance(value, fmpq)
+                    else replaced(formula, self._formulas)
                 )
         return replaced(term, self._formulas)
 

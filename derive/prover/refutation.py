@@ -146,7 +146,7 @@ def _margin(point: Point, claim: Term) -> float | None:
         for part in b.conjuncts(claim):
             if part.op == "rel" and part.name[0] in "<>":
                 left, right = map(point.value, part.args)
-                size = abs(left) + abs(right) + 1
+                size = numeric.magnitude(left) + numeric.magnitude(right) + 1
                 margins.append(
                     float((left - right if part.name[0] == ">" else right - left) / size)
                 )

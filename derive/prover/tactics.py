@@ -10,7 +10,7 @@ from derive.prover.branch import Branch, presentable
 from derive.prover.elimination import gap_of
 from derive.terms import Term
 from derive.terms import build as b
-from derive.terms.substitution import body_at
+from derive.terms.substitution import body_at, rebind
 
 
 def atoms_of(branch: Branch, value: Ratio) -> list[Atom]:
@@ -65,7 +65,7 @@ def add_term_bounds(branch: Branch) -> None:
     for series in dict.fromkeys(_written_series(branch)):
         index = branch.new_index(series)
         term = body_at(series, index)
-        bound = b.forall(index, *series.args[1:3], b.rel(term, "<=", series))
+        bound = b.throughout(rebind(series, index), b.rel(term, "<=", series))
         if bound not in branch.context.stated and branch.context.has(bound):
             branch.have(bound, ())
 

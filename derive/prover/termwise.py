@@ -18,7 +18,7 @@ from derive.prover.models import Problem
 from derive.prover.points import BITS
 from derive.terms import Term
 from derive.terms import build as b
-from derive.terms.substitution import body_at
+from derive.terms.substitution import body_at, rebind
 
 _MIRRORED = {"=": "=", "<": ">", "<=": ">=", ">": "<", ">=": "<="}
 _WEIGHTS, _TRIED, _POINTS = 4, 3, 4
@@ -62,7 +62,7 @@ def _as_written(branch: Branch) -> Iterator[Term]:
     ):
         index = branch.new_index()
         sides = (body_at(side, index) if side in sums else side for side in branch.goal.args)
-        yield b.forall(index, *sums[0].args[1:3], branch.goal.with_args(*sides))
+        yield b.throughout(rebind(sums[0], index), branch.goal.with_args(*sides))
 
 
 def _cores(branch: Branch) -> Iterator[tuple[Poly, str]]:
@@ -85,7 +85,7 @@ def _core(branch: Branch, value: Ratio, relation: str) -> Iterator[tuple[Poly, s
         if signs in (POSITIVE, NEGATIVE):
             is_turned ^= signs == NEGATIVE and exponent % 2 == 1
         elif exponent.denominator == 1:
-            core *= factor ** int(abs(exponent) % 2)
+            core *= factor ** int(exponent % 2)
     if any(atoms[number].kind == "sum" for number in core.atoms):
         yield core, _MIRRORED[relation] if is_turned else relation
 

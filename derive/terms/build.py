@@ -75,6 +75,11 @@ def forall(index: Term, lower: Term, upper: Term, statement: Term) -> Term:
     return Term("forall", (index, lower, upper, statement))
 
 
+def throughout(series: Term, statement: Term) -> Term:
+    """That `statement` holds for every index of a sum or a product."""
+    return Term("forall", (*series.args[:3], statement))
+
+
 def within(term: Term, lower: Term, upper: Term) -> Term:
     return Term("in", (term, lower, upper))
 

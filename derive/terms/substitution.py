@@ -114,7 +114,6 @@ def alike(first: Term, second: Term) -> bool:
     if (first.op, first.name, len(first.args)) != (second.op, second.name, len(second.args)):
         return False
     if first.op in BINDERS and first.args[0] != second.args[0]:
-        if first.free != second.free:
-            return False
-        second = rebind(second, first.args[0])
+        index = var(fresh_name(first.free | second.free))
+        first, second = rebind(first, index), rebind(second, index)
     return all(map(alike, first.args, second.args))
