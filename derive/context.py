@@ -92,7 +92,7 @@ class Context:
         """Cite a line and take its frame into this one; what is left of it."""
         frame, statement = unframed(self.cite(line))
         self.extend(frame)
-        return statement
+        return unshadowed(statement, statement.free)
 
     def extend(self, frame: Iterable[Term]) -> None:
         for part in frame:
@@ -151,13 +151,14 @@ class Context:
         self,
         change: Change,
         complaint: str,
-        *,
+        *about: Term,
         upward: bool = False,
         places: Places = quantities,
         avoid: frozenset[str] = frozenset(),
     ) -> Term:
         """The statement with `change` made wherever it applies, within `side=` and `at=`.
 
+        If it applies nowhere, the move refuses with `complaint`, in which `{}` stands for `about`.
         A second call goes on from the result of the first.
         """
         walk = Walk(change, upward=upward, places=places, avoid=avoid, scope=self._scope)
@@ -165,7 +166,7 @@ class Context:
             walk, complaint = self._within(walk), f"{complaint}, at the place given"
         self.aimed = True
         if (statement := self._sides(self.statement, walk)) == self.statement:
-            self.refuse(complaint)
+            self.refuse(complaint.format(*map(shown, about)))
         self._statement = statement
         return statement
 

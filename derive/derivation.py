@@ -273,6 +273,9 @@ class Derivation:
                 term, move=move, note=note, uses=chosen, certificate=proposal.certificate
             )
 
+        if proposal.defines and uses is not None:
+            for part in _restricted(term):
+                uses = self._with_definitions(part, uses)
         try:
             label = attempt(uses)
         except StepRejected as error:
@@ -297,6 +300,13 @@ class Derivation:
                 (self._functions if op == "call" else self._variables).add(name)
         self._last = self._lines[label] = Line(label, term, self, calculation)
         return self._last
+
+
+def _restricted(term: Term) -> Iterator[Term]:
+    """The denominators, radicands and arguments of logarithms."""
+    for part in term.walk():
+        if part.op in ("div", "root") or (part.op == "fn" and part.name in ("log", "ln")):
+            yield part.args[part.op == "div"]
 
 
 def _position(label: str) -> tuple[bool, int, str]:

@@ -40,7 +40,7 @@ class Move:
         self.__doc__ = function.__doc__
         self.subject = function.__module__.rpartition(".")[2]
         self.example = dedent(example).strip()
-        """Python that uses the move on a `Derivation` called `d`."""
+        """Python that shows the move at work."""
 
     @property
     def description(self) -> str:

@@ -9,7 +9,7 @@ from derive.bridge import parts
 from derive.bridge.arrange import arrange
 from derive.bridge.parts import Factors, outline, same
 from derive.context import Context, shown
-from derive.steps._arithmetic import cancelled, scaled
+from derive.steps._arithmetic import cancelled, gathered, minus, scaled
 from derive.steps._move import MIRRORED, is_order
 from derive.steps._workspace import Workspace, is_rational, within_limits
 from derive.terms import Term
@@ -171,6 +171,9 @@ def _undone(
         return inner, relation, parts.exponential(value)
     if holder.op == "root" and not mentions(holder.args[1], unknown):
         return holder.args[0], relation, evaluated(b.power(value, holder.args[1]))
+    if (holder.op, holder.name) == ("fn", "tanh"):
+        ratio = b.div(gathered([b.ONE, value]), minus(b.ONE, value))
+        return holder.args[0], relation, b.mul(b.number(1, 2), parts.logarithm(cancelled(ratio)))
     if holder.op != "pow":
         return None
     base, exponent = holder.args
@@ -201,7 +204,9 @@ def evaluated(term: Term) -> Term:
 
 def _by_search(context: Context, relation: Term, unknown: Term) -> Term:
     """SymPy's candidates, of which the kernel must be able to single out one."""
-    space = Workspace(lambda term: same(term, unknown))
+    space = Workspace(
+        lambda term: same(term, unknown) or not (is_rational(term) or mentions(term, unknown))
+    )
     left, right = map(space.convert, relation.args)
     variable = space.convert(unknown)
     for hidden in space.terms.values():
@@ -214,6 +219,15 @@ def _by_search(context: Context, relation: Term, unknown: Term) -> Term:
     polynomial = sp.numer(sp.together(equation)).as_poly(variable)
     if polynomial is not None and polynomial.degree() > 4:
         context.refuse(f"its degree in {shown(unknown)} is above 4")
+    functions = {holder for side in relation.args for holder in _holders(side, unknown)}
+    nested = any(
+        not is_rational(part) and not same(part, unknown) and mentions(part, unknown)
+        for function in functions
+        for arg in function.args
+        for part in arg.walk()
+    )
+    if polynomial is None and (nested or len(functions) > 2 or sp.count_ops(equation) > 12):
+        context.refuse(f"no formula for {shown(unknown)} was found")  # `solve` might never return
     try:
         roots = sp.solve(equation, variable, cubics=False, quartics=False)
     except NotImplementedError:

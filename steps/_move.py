@@ -1,5 +1,6 @@
 """What the built-in moves share."""
 
+import re
 from collections.abc import Callable
 
 from derive.kernel.record import Phrase
@@ -11,7 +12,10 @@ MIRRORED = {"=": "=", "!=": "!=", "<": ">", "<=": ">=", ">": "<", ">=": "<="}
 
 
 def move(example: str) -> Callable[[Callable[..., object]], Move]:
-    return step(example=example, context=True)
+    """Register a move. Its example acts on a derivation `d`, and is given what it needs to run."""
+    used = ", ".join(sorted(set(re.findall(r"apply\((\w+)\(", example))))
+    header = f"from derive import Derivation\nfrom derive.steps import {used}\n\nd = Derivation()"
+    return step(example=header + example, context=True)
 
 
 def noted(statement: Term, key: str, *terms: Term) -> Proposal:

@@ -8,7 +8,7 @@ from derive import limits
 from derive.bridge import parts
 from derive.bridge.parts import same
 from derive.bridge.walking import Change, quantities, rebuilt
-from derive.context import Context, shown
+from derive.context import Context
 from derive.registry import Proposal
 from derive.steps._arithmetic import cancelled, gathered
 from derive.steps._isolation import mentions
@@ -174,9 +174,7 @@ def factor_out(context: Context, common: object) -> Proposal:
         rest = parts.total(_divided(summand, factor) for summand in parts.summands(term))
         return parts.beside(factor, rest)
 
-    return noted(
-        context.rewrite(change, f"it has no {shown(factor)} to take out"), "factor_out", factor
-    )
+    return noted(context.rewrite(change, "it has no {} to take out", factor), "factor_out", factor)
 
 
 def _divided(summand: Term, divisor: Term) -> Term:
@@ -220,8 +218,8 @@ def collect(context: Context, variable: object) -> Proposal:
         new = gathered([*collected, *idle])
         return None if same(new, term) else new
 
-    complaint = f"it has no polynomial in {shown(unknown)} with terms to gather"
-    return noted(context.rewrite(change, complaint), "collect", unknown)
+    complaint = "it has no polynomial in {} with terms to gather"
+    return noted(context.rewrite(change, complaint, unknown), "collect", unknown)
 
 
 def _over_one_bar(expression: sp.Expr) -> sp.Expr:
@@ -314,8 +312,8 @@ def divide_through(context: Context, divisor: object) -> Proposal:
         )
         return top if bottom == b.ONE else term.with_args(top, bottom)
 
-    complaint = f"it has no fraction with {shown(by)} in it"
-    return noted(context.rewrite(change, complaint), "divide_through", by)
+    complaint = "it has no fraction with {} in it"
+    return noted(context.rewrite(change, complaint, by), "divide_through", by)
 
 
 def _constant_in_place(new: Term, old: Term) -> Term:

@@ -11,7 +11,7 @@ from derive.bridge.parts import same
 from derive.bridge.walking import names
 from derive.context import Context, shown
 from derive.registry import Proposal
-from derive.steps._arithmetic import cancelled, negatives
+from derive.steps._arithmetic import cancelled, gathered, negatives
 from derive.steps._move import move, noted
 from derive.steps._series import is_series, with_body
 from derive.steps._workspace import Workspace
@@ -44,7 +44,7 @@ class _Derivative:
         if not self.varies(term):
             return b.ZERO
         if term.op == "add":
-            return parts.total(map(self.of, term.args))
+            return gathered(map(self.of, term.args))
         if term.op == "neg":
             return parts.total(negatives(self.of(term.args[0])))
         if symbol_of(term) == symbol_of(self.variable):

@@ -54,7 +54,8 @@ def _replace(context: Context, line: object, *, reverse: bool) -> tuple[Term, Te
     )
     statement = context.rewrite(
         change,
-        f"{shown(old)} does not occur in it",
+        "{} does not occur in it",
+        old,
         upward=True,
         places=places,
         avoid=equation.free - variables,
@@ -134,9 +135,7 @@ def use_lemma(
     definitions must follow from `lines` and from the assumptions that are not equations.
     """
     if not isinstance(proof, Proof) or len(proof.records) != 1:
-        context.refuse(
-            "a lemma is one Proof, such as qed returns, or one of the `parts` of several"
-        )
+        context.refuse("a lemma is one Proof, from qed or from the `parts` of several")
     given = {context.term(name): context.term(value) for name, value in (meanings or {}).items()}
     for name in given:
         if name.op not in NAMED or any(arg.op != "var" for arg in name.args):

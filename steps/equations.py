@@ -11,9 +11,9 @@ from derive.terms import build as b
 
 
 @move(r"""
-d.assume(r"v = u + a t")
 d.assume(r"a > 0")
-d.apply(solve_for("t"), on="A1")
+d.assume(r"v = u + a t")
+d.apply(solve_for("t"))
 """)
 def solve_for(context: Context, unknown: object) -> Proposal:
     """Get `unknown` alone on the left.

@@ -86,7 +86,7 @@ def _widenings(series: Term) -> Iterator[tuple[Term, Term]]:
 
 
 @move(r"""
-d.start(r"a_0 x^0 + \sum_{k=1}^{n} a_k x^k")
+d.start(r"a_0 + \sum_{k=1}^{n} a_k")
 d.apply(absorb_term())
 """)
 def absorb_term(context: Context) -> Proposal:
@@ -152,7 +152,7 @@ def subtract_from_total(context: Context, total: object) -> Proposal:
         found.append(parts.total([value, *terms]))
         return found[-1]
 
-    statement = context.rewrite(change, f"it has no part of {shown(whole)}", avoid=equation.free)
+    statement = context.rewrite(change, "it has no part of {}", whole, avoid=equation.free)
     return noted(statement, "subtract_from_total", found[0])
 
 

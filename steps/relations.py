@@ -45,7 +45,7 @@ def state_sign(context: Context, expression: object) -> Proposal:
 
 @move(r"""
 first = d.assume(r"a = x^2 + 1")
-second = d.assume(r"b = 2 x")
+second = d.assume(r"b = x^2")
 d.apply(compare(first, second))
 """)
 def compare(context: Context, first: object, second: object) -> Proposal:

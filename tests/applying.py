@@ -5,10 +5,11 @@ import pytest
 from derive.bridge.parts import respelled
 from derive.derivation import Derivation
 from derive.reader import ReadError, read_statement
+from derive.render.language import say
 
 
 def begun(lines):
-    """A derivation of lines parted by `;`: assumed, defined (`let …`) or, if an expression, started."""
+    """Lines parted by `;`: assumed, defined (`let …`) or, if they are expressions, started."""
     d = Derivation()
     for text in filter(None, map(str.strip, lines.split(";"))):
         if text.startswith("let "):
@@ -32,6 +33,8 @@ def gives(lines, move, expected, **options):
     """The move is accepted by the kernel and writes `expected`: a line, or `= right side`."""
     d = begun(lines)
     line = d.apply(move, **options)
+    note = d.qed().record.steps[-1].note
+    assert note.key not in say(note, "en") != say(note, "ko")
     if expected.startswith("="):
         assert written(line.term.args[1]) == written(d.read(expected[1:], statement=False)), line
     else:

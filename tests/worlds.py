@@ -44,6 +44,7 @@ def world(record, size, seed=0):
     values = _Any(f"{size} {seed}")
     values.update(dict.fromkeys("KnND", size), **dict.fromkeys("ij", seed % size + 1))
     unit = _distribution(2, chance)[0]
+    values["q"] = unit  # the argument in the definition of the logit
     if title in ("sigmoid", "odds-to-probability", "probability-to-logit", "logit-to-odds"):
         values["y"] = max(unit, 1 - unit) if seed % 2 else min(unit, 1 - unit)
     elif title in ("odds", "sigmoid-undoes-logit"):

@@ -1,5 +1,7 @@
+import re
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 
@@ -109,3 +111,12 @@ def test_entry_with_nothing_to_plot():
 def test_listing_needs_no_sympy():
     script = "import sys; from derive.catalog import ENTRIES; sys.exit('sympy' in sys.modules)"
     subprocess.run([sys.executable, "-c", script], check=True)
+
+
+def test_the_manual_lists_each_entry_with_its_options():
+    page = (Path(__file__).parents[2] / "docs" / "catalog.md").read_text(encoding="utf-8")
+    listed = dict(re.findall(r"^\| `([a-z-]+)` .*\|([ cp]*)\|$", page, re.MULTILINE))
+    assert {name: marks.split() for name, marks in listed.items()} == {
+        name: ["c"] * bool(entry.classes) + ["p"] * bool(entry.plot)
+        for name, entry in catalog.ENTRIES.items()
+    }

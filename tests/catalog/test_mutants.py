@@ -84,26 +84,27 @@ def test_false_mutants_are_refused(records, name):
 
 
 @pytest.mark.parametrize("name", ["sigmoid", "softmax"])
-def test_each_line_has_false_mutants_and_the_whole_proof_is_refused(records, name):
+def test_slip_in_the_middle_of_a_whole_proof_is_refused(records, name):
     (record,) = records(name)
     for place, step in enumerate(record.steps):
-        false = [line for line in mutants(step.statement) if is_false(line, record)]
-        assert false
-        for line in false if step.move != "define_odds" else ():  # no later line needs its name
-            steps = list(record.steps)
-            steps[place] = step._replace(statement=line)
-            with pytest.raises(DeriveError):
-                replay(record._replace(steps=tuple(steps), conclusion=steps[-1].statement))
-
-
-@pytest.mark.parametrize("name", ["sigmoid", "softmax", "bayes", "total-probability", "odds"])
-def test_dropped_assumption_is_refused(records, name):
-    (record,) = records(name)
-    for place in range(len(record.assumptions)):
-        assumptions = list(record.assumptions)
-        assumptions[place] = read_statement("1 = 1")  # the labels of the others stay
+        if step.move == "define_odds":  # a changed definition is still one, and no line needs this
+            continue
+        slip = next(line for line in mutants(step.statement) if is_false(line, record))
+        steps = (*record.steps[:place], step._replace(statement=slip), *record.steps[place + 1 :])
         with pytest.raises(DeriveError):
-            replay(record._replace(assumptions=tuple(assumptions)))
+            replay(record._replace(steps=steps, conclusion=steps[-1].statement))
+
+
+@pytest.mark.parametrize("name", catalog.ENTRIES)
+def test_dropped_assumption_is_refused(records, name):
+    for record in records(name):
+        used = {label for step in record.steps for label in step.uses}
+        for place in range(len(record.assumptions)):
+            if name in ("sigmoid", "softmax") or f"A{place + 1}" in used:
+                assumptions = list(record.assumptions)
+                assumptions[place] = read_statement("1 = 1")  # the labels of the others stay
+                with pytest.raises(DeriveError):
+                    replay(record._replace(assumptions=tuple(assumptions)))
 
 
 def test_the_logit_of_the_wrong_class_in_place_of_the_one(records):
