@@ -33,6 +33,9 @@ FORMULA_LENGTH = 100_000
 MOVE_TERMS = 2_000
 """Terms that a move may have SymPy multiply out."""
 
+MOVE_DEGREE = 100
+"""The largest whole power that a move opens. A higher one is treated as a single factor."""
+
 SEARCH = 30_000
 """The same units, for one search for a certificate."""
 
