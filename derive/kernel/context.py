@@ -96,7 +96,11 @@ class Context:
     def normal(self, term: Term) -> Ratio:
         if (value := self._normal.get(term)) is None:
             self.atoms.spend(1)
-            value = self._normal[term] = normal_form(self, term)
+            before, self.signs.is_hurried = self.signs.is_hurried, False  # this result is kept
+            try:
+                value = self._normal[term] = normal_form(self, term)
+            finally:
+                self.signs.is_hurried = before
         return value
 
     def simplified(self, term: Term) -> Term:
@@ -203,7 +207,7 @@ class Context:
 
     def knows(self, value: Ratio, allowed: int) -> bool:
         """Whether `value`, which must be defined, has one of the `allowed` signs."""
-        signs = self.signs.of(value)
+        signs = self.signs.enough(self.signs.of, value, allowed)
         self._hedged |= signs not in SETTLED and signs | allowed != allowed
         return signs | allowed == allowed
 
@@ -252,7 +256,7 @@ class Context:
                 if not left.args and not right.args:
                     return self.knows(self.gap(statement), allowed)
                 gap = left if right == b.ZERO else b.sub(left, right)
-                return self.signs.as_written(gap) | allowed == allowed
+                return self.signs.enough(self.signs.as_written, gap, allowed) | allowed == allowed
             case Term("and", parts):
                 return all(map(self.holds, parts))
             case Term("implies"):

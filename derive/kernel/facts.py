@@ -87,12 +87,16 @@ class Facts:
         if self._nesting >= _NESTED_INSTANCES:
             return
         self._nesting += 1
+        # An instance is tried only once, so whether it is in range must not be judged in a hurry.
+        signs = self.context.signs
+        before, signs.is_hurried = signs.is_hurried, False
         try:
             for statement in list(self.general):
                 for values in instances.choices(self.context, statement, targets):
                     self._learn_instance(statement, values)
         finally:
             self._nesting -= 1
+            signs.is_hurried = before
 
     def signs(self, poly: Poly, indices: Indices) -> int:
         signs = ANY
@@ -179,8 +183,9 @@ class Facts:
         else:
             rest = []
             for factor, exponent in factors:
-                own = oracle.of(Ratio(factor)) if len(factors) > 1 else ANY
                 squared = exponent % 2 == 0
+                useful = NON_ZERO if squared or signs == ZERO else POSITIVE
+                own = oracle.enough(oracle.of, Ratio(factor), useful) if len(factors) > 1 else ANY
                 if own in (POSITIVE, NEGATIVE) or (not own & ZERO and (squared or signs == ZERO)):
                     signs = flipped(signs) if own == NEGATIVE and not squared else signs
                 else:
@@ -191,7 +196,7 @@ class Facts:
             self._note_product(rest, signs, indices)
         if mirror and (len(rest) == 1 or signs == NON_ZERO):
             for factor in rest:
-                if (other := oracle.counterpart(factor)) is not None:
+                if (other := oracle.quickly(oracle.counterpart, factor)) is not None:
                     self._bound(other, signs, indices, mirror=False)
         return len(rest) < 2 or signs == NON_ZERO
 

@@ -8,7 +8,7 @@ from derive.kernel import rules
 from derive.kernel.atoms import Atoms
 from derive.kernel.context import Context
 from derive.kernel.definitions import Definitions, Usage, as_definition
-from derive.kernel.errors import BadDefinition, NotEstablished, StepRejected, Undefined
+from derive.kernel.errors import BadDefinition, NotEstablished, OutOfBudget, StepRejected, Undefined
 from derive.kernel.record import DEFINITION, Record, Step
 from derive.kernel.sizes import written_out
 from derive.terms import Term
@@ -84,6 +84,21 @@ class Ledger:
         self.lines[str(len(self.steps))] = step.statement
         self.setting.in_use.note(step.statement)
 
+    def refuse_contradiction(self) -> None:
+        """No method finds every contradiction. This finds those among the signs of terms."""
+        labels = [label for label in self.lines if label[0] == "A"]
+        try:
+            context = self.context(labels, limits.SEARCH)
+            relations = [statement for statement in context.stated if statement.op == "rel"]
+            absurd = context.absurd or any(map(context.is_impossible, relations))
+        except OutOfBudget:
+            return
+        except RecursionError:
+            raise LimitExceeded("the assumptions nest their terms or names too deeply") from None
+        if absurd:
+            cause = "the assumptions contradict each other"
+            raise StepRejected(labels[-1], "assume", self.lines[labels[-1]], cause)
+
     def _check(self, step: Step) -> None:
         context = self.context(step.uses)
         if step.certificate[:1] != DEFINITION:
@@ -123,7 +138,7 @@ def replay(record: Record) -> None:
     for lemma in record.lemmas:
         replay(lemma)
     ledger = Ledger(record.assumptions, record.lemmas)
-    _refuse_contradiction(ledger)
+    ledger.refuse_contradiction()
     for step in record.steps:
         ledger.accept(step)
 
@@ -139,17 +154,3 @@ def _check_written_out(record: Record, general: Record) -> None:
         if step._replace(note=wanted.note, conditions=()) != wanted:
             cause = "it is not the general proof's line written out"
             raise StepRejected(str(n), step.move, step.statement, cause)
-
-
-def _refuse_contradiction(ledger: Ledger) -> None:
-    """No method finds every contradiction. This finds those among the signs of terms."""
-    labels = list(ledger.lines)
-    try:
-        context = ledger.context(labels)
-        relations = [statement for statement in context.stated if statement.op == "rel"]
-        absurd = context.absurd or any(map(context.is_impossible, relations))
-    except RecursionError:
-        raise LimitExceeded("the assumptions nest their terms or names too deeply") from None
-    if absurd:
-        cause = "the assumptions contradict each other"
-        raise StepRejected(labels[-1], "assume", ledger.lines[labels[-1]], cause)

@@ -6,10 +6,10 @@ means that the context cannot hold.
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import reduce
 from heapq import heappop, heappush
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, TypeVar
 
 from flint import fmpq
 
@@ -39,6 +39,9 @@ if TYPE_CHECKING:
 
 SETTLED = (0, NEGATIVE, ZERO, POSITIVE)
 
+_T = TypeVar("_T")
+_A = TypeVar("_A")
+
 _NESTING = 5
 _REMAINDERS = 24
 _SEARCHED_TERMS = 40
@@ -51,10 +54,26 @@ class Signs:
         self.context, self.atoms = context, context.atoms
         self.settled = settled
         self._doubtful: dict[Poly, int] = {}
+        self._glimpsed: dict[Poly, int] = {}
         self._open: set[Poly] = set()
+        self.is_hurried = False
 
     def forget_doubts(self) -> None:
-        self._doubtful = {}
+        self._doubtful, self._glimpsed = {}, {}
+
+    def quickly(self, question: Callable[[_T], _A], subject: _T) -> _A:
+        """The answer without combining facts, which is most of the cost and seldom needed."""
+        self.context.facts.load()
+        before, self.is_hurried = self.is_hurried, True
+        try:
+            return question(subject)
+        finally:
+            self.is_hurried = before
+
+    def enough(self, question: Callable[[_T], int], subject: _T, allowed: int) -> int:
+        """The signs that `question` finds, with no more effort than it takes to be `allowed`."""
+        signs = self.quickly(question, subject)
+        return signs if signs | allowed == allowed or signs in SETTLED else question(subject)
 
     def of(self, value: Ratio) -> int:
         if (number := value.value) is not None:
@@ -130,8 +149,11 @@ class Signs:
 
     def _of_factor(self, poly: Poly) -> int:
         """The signs of a monic polynomial."""
-        if (signs := self.settled.get(poly) or self._doubtful.get(poly)) is not None:
+        if signs := self.settled.get(poly) or self._doubtful.get(poly):
             return signs
+        if self.is_hurried and (signs := self._glimpsed.get(poly)):
+            return signs
+        self.atoms.spend(len(poly.terms))
         facts = self.context.facts
         indices = self.context.indices_in(self.atoms.free(poly.atoms))
         if poly in self._open or len(self._open) >= _NESTING:
@@ -144,14 +166,14 @@ class Signs:
             for method in (self._by_terms, self._by_value, self._by_shape):
                 if signs not in SETTLED:
                     signs &= method(poly)
-            if signs not in SETTLED and len(poly.terms) <= _SEARCHED_TERMS:
+            if not (signs in SETTLED or self.is_hurried or len(poly.terms) > _SEARCHED_TERMS):
                 signs = self._by_facts(poly, signs, indices)
         finally:
             self._open.discard(poly)
         if signs in SETTLED:
             self.settled[poly] = signs
         else:
-            self._doubtful[poly] = signs
+            (self._glimpsed if self.is_hurried else self._doubtful)[poly] = signs
         return signs
 
     def _at_sight(self, poly: Poly) -> int:
@@ -292,7 +314,7 @@ class Signs:
             for multiple in _multiples(poly, fact):
                 own = ZERO if bound == ZERO else signs_of_product(self._of_terms(multiple), bound)
                 if (after := signs_of_sum(taken, own)) != ANY:
-                    self.atoms.spend(1)
+                    self.atoms.spend(1 + len(multiple.terms) * len(fact.terms) // 4)
                     yield poly - multiple * fact, after
 
     def _of_remainder(self, poly: Poly, indices: frozenset[str]) -> int:

@@ -1,6 +1,5 @@
 """Replays a record, makes sure that it is not vacuous, and works out what to tell a reader."""
 
-from derive.errors import LimitExceeded
 from derive.kernel.errors import StepRejected
 from derive.kernel.record import Record, Step
 from derive.kernel.replay import Ledger, replay
@@ -12,18 +11,16 @@ from derive.prover.explanation import conditions_of
 def audit(record: Record) -> Record:
     """The record with its side conditions filled in. Raises unless the kernel accepts it."""
     replay(record)
-    try:
-        return _examined(record)
-    except RecursionError:
-        raise LimitExceeded("the proof nests its terms or names too deeply") from None
+    return examined(record)
 
 
-def _examined(record: Record) -> Record:
+def examined(record: Record) -> Record:
+    """`audit`, for a record whose steps the kernel has just accepted."""
     if record.assumptions and satisfiable(record.assumptions) is False:
         label, cause = f"A{len(record.assumptions)}", "the assumptions contradict each other"
         raise StepRejected(label, "assume", record.assumptions[-1], cause)
     if record.general is not None:
-        general = _examined(record.general)
+        general = examined(record.general)
         steps = [
             _at_sizes(step, own, record)
             for step, own in zip(record.steps, general.steps, strict=True)
@@ -34,7 +31,7 @@ def _examined(record: Record) -> Record:
     for step in record.steps:
         ledger.take_on_trust(step)
         steps.append(step._replace(conditions=conditions_of(step, ledger)))
-    return record._replace(steps=tuple(steps), lemmas=tuple(map(_examined, record.lemmas)))
+    return record._replace(steps=tuple(steps), lemmas=tuple(map(examined, record.lemmas)))
 
 
 def _at_sizes(step: Step, general: Step, record: Record) -> Step:

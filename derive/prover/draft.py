@@ -8,9 +8,9 @@ from derive.kernel import lemmas
 from derive.kernel.definitions import as_definition, names_in
 from derive.kernel.errors import NotEstablished, OutOfBudget, StepRejected
 from derive.kernel.record import DEFINITION, Certificate, Phrase, Record, Step
-from derive.kernel.replay import Ledger, is_equation
+from derive.kernel.replay import Ledger, is_equation, replay
 from derive.prover import search
-from derive.prover.audit import audit
+from derive.prover.audit import examined
 from derive.prover.branch import Branch
 from derive.prover.conventions import Conventions
 from derive.terms import Term
@@ -18,6 +18,7 @@ from derive.terms import build as b
 from derive.terms.shape import fault_in
 from derive.terms.substitution import Symbol, alike, substitute
 
+_Labels = tuple[str, ...]
 _RELATED_LINES = 12
 
 
@@ -49,16 +50,10 @@ class Draft:
         ledger = self._ready([statement] * is_function, [statement] * (not is_function))
         if definition and definition.head.op == "var":
             self._conventions.settled.add(definition.head.name)
-        step = Step(move, statement, note, tuple(uses), DEFINITION)
+        cited, proof = tuple(uses), None
         if definition and not is_function:
-            goal = b.defined(statement)
-            if (proof := self._search(goal, step.uses)) is None:
-                related = self._related(statement)
-                if (proof := self._search(goal, related)) is not None:
-                    step = step._replace(uses=self._fewest(goal, related))
-                    proof = self._search(goal, step.uses)
-            step = step._replace(certificate=DEFINITION + (proof or ()))
-        return self._accept(ledger, step)
+            cited, proof = self._justified(b.defined(statement), cited, widen=True)
+        return self._accept(ledger, Step(move, statement, note, cited, DEFINITION + (proof or ())))
 
     def add(
         self,
@@ -71,14 +66,14 @@ class Draft:
     ) -> str:
         _check_shape(statement)
         ledger = self._ready([], [statement])
-        cited = self._needed_for(statement) if uses is None else tuple(uses)
+        cited = tuple(uses or ())
         if certificate is None:
-            certificate = self._search(statement, cited)
+            cited, certificate = self._justified(statement, cited, widen=uses is None)
         if certificate is None and uses is not None:
             # A side condition may rest on a line that the move itself had no need of.
-            extra = self._needed_for(b.defined(statement), cited)
-            if (certificate := self._search(statement, extra)) is not None:
-                cited = extra
+            wider, _ = self._justified(b.defined(statement), cited, widen=True)
+            if wider != cited:
+                cited, certificate = self._justified(statement, wider, widen=False)
         if certificate is None:
             certificate = self._best_attempt(statement, cited)
         return self._accept(ledger, Step(move, statement, note, cited, certificate))
@@ -95,7 +90,9 @@ class Draft:
     ) -> str:
         _check_shape(statement)
         is_new = lemma not in self._lemmas
-        self._lemmas += [lemma] * is_new
+        if is_new:
+            replay(lemma)
+            self._lemmas.append(lemma)
         label = f"L{self._lemmas.index(lemma) + 1}"
         try:
             ledger = self._ready([], [statement])
@@ -112,14 +109,15 @@ class Draft:
 
     def holds(self, statement: Term, uses: Iterable[str] = ()) -> bool:
         self._ready([], [statement])
-        return self._search(statement, tuple(uses)) is not None
+        return self._justified(statement, tuple(uses), widen=False)[1] is not None
 
     def finish(self, conclusion: Term) -> Record:
         if not self.steps or not alike(conclusion, self.steps[-1].statement):
             last = [str(len(self.steps))] if self.steps else None
             self.add(conclusion, move="conclude", note=Phrase("reason.conclude"), uses=last)
         record = Record(self.title, tuple(self.assumptions), tuple(self.steps), conclusion)
-        return audit(record._replace(lemmas=tuple(self._lemmas)))
+        self._ready([], []).refuse_contradiction()  # each step has been accepted already
+        return examined(record._replace(lemmas=tuple(self._lemmas)))
 
     def _append_assumption(self, statement: Term) -> str:
         self.assumptions.append(statement)
@@ -151,11 +149,33 @@ class Draft:
 
     def _branch(self, goal: Term, uses: tuple[str, ...]) -> Branch:
         ledger = self._ready([], [])
-        return Branch(ledger.context(uses, limits.SEARCH * 2), goal, ledger.setting)
+        return Branch(ledger.context(uses, limits.SEARCH), goal, ledger.setting)
 
-    def _search(self, goal: Term, uses: tuple[str, ...]) -> Certificate | None:
+    def _justified(
+        self, goal: Term, kept: _Labels, *, widen: bool
+    ) -> tuple[_Labels, Certificate | None]:
+        """A certificate from the lines `kept` and, with `widen`, as few others as will do."""
+        options = [kept]
+        if widen:
+            last = (str(len(self.steps)),) if self.steps else ()
+            options += (_in_order({*kept, *more}) for more in (last, self._related(goal)))
+        for depth in (search.DIRECT, search.DEEP):
+            for uses in dict.fromkeys(options[-1:] if depth else options):
+                if (certificate := self._search(goal, uses, depth)) is None:
+                    continue
+                for label in (label for label in uses if label not in kept):
+                    fewer = tuple(other for other in uses if other != label)
+                    if (shorter := self._search(goal, fewer, depth)) is not None:
+                        uses, certificate = fewer, shorter
+                return uses, certificate
+        return options[-1], None
+
+    def _search(self, goal: Term, uses: _Labels, depth: int) -> Certificate | None:
         try:
-            return search.solve(self._branch(goal, uses), search.DEEP)
+            known = self._ready([], []).known(uses, limits.SEARCH)
+            if depth == search.DIRECT and known.signs.quickly(known.has, goal):
+                return ()
+            return search.solve(self._branch(goal, uses), depth)
         except (OutOfBudget, NotEstablished):
             return None
         except RecursionError:
@@ -182,30 +202,7 @@ class Draft:
                 if label not in found and not is_silent and len(found) < _RELATED_LINES:
                     found[label] = None
                     pending += sorted(names_in(line).difference(pending))
-        return tuple(sorted(found, key=lambda label: (label[0] != "A", int(label.lstrip("A")))))
-
-    def _needed_for(self, goal: Term, kept: tuple[str, ...] = ()) -> tuple[str, ...]:
-        last = (str(len(self.steps)),) if self.steps else ()
-        for uses in (kept, tuple(dict.fromkeys(kept + last))):
-            if self._is_direct(goal, uses):
-                return uses
-        related = tuple(dict.fromkeys(kept + self._related(goal)))
-        return related if self._search(goal, related) is None else self._fewest(goal, related, kept)
-
-    def _is_direct(self, goal: Term, uses: tuple[str, ...]) -> bool:
-        try:
-            return search.solve(self._branch(goal, uses), search.DIRECT) is not None
-        except (OutOfBudget, NotEstablished):
-            return False
-
-    def _fewest(
-        self, goal: Term, uses: tuple[str, ...], kept: tuple[str, ...] = ()
-    ) -> tuple[str, ...]:
-        for label in uses:
-            fewer = tuple(other for other in uses if other != label)
-            if label not in kept and self._search(goal, fewer) is not None:
-                uses = fewer
-        return uses
+        return _in_order(found)
 
     def _through_lemma(
         self, branch: Branch, label: str, meanings: Mapping[Term, Term]
@@ -233,6 +230,10 @@ class Draft:
         if not branch.infer("lemma", *terms, name=label):
             raise NotEstablished("the lemma does not apply")
         return search.solve(branch, search.DEEP) or branch.then()
+
+
+def _in_order(labels: Iterable[str]) -> _Labels:
+    return tuple(sorted(labels, key=lambda label: (label[0] != "A", int(label.lstrip("A")))))
 
 
 def _check_shape(statement: Term) -> None:

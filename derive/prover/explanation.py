@@ -30,7 +30,7 @@ def conditions_of(step: Step, ledger: Ledger) -> tuple[Condition, ...]:
                     shown = owed if core.free - owed.free else core
                     conditions.append(Condition(kind, shown, _reason(context, owed)))
         conditions += _in_range(context, step.statement, cited)
-    except DeriveError:
+    except (DeriveError, RecursionError):
         pass  # the step is proved already; only the commentary would be shorter
     return tuple(conditions)
 

@@ -37,13 +37,22 @@ def _solve(branch: Branch, depth: int) -> Certificate | None:
     if branch.goal.name == "=" and is_plain(context, branch.goal):
         return branch.then()
     if depth and not branch.handled:
-        if context.has(branch.goal):
+        if not is_equation(branch.goal) and context.has(branch.goal):
             return branch.then()
+        for statement in tactics.changed_summands(branch):
+            if (
+                context.has(statement)
+                and branch.infer("sum", statement)
+                and context.has(branch.goal)
+            ):
+                return branch.then()
         tactics.add_term_bounds(branch)
     eliminate(branch, _show_non_zero if depth else None)
     if context.supposed and context.absurd:
         return branch.then()
     if branch.goal.op in ("forall", "implies"):
+        if context.signs.quickly(context.has, branch.goal):
+            return branch.then()
         opened = branch.infer("fix", branch.new_index()) or (
             _meet_obligations(branch, branch.goal.args[0], depth) and branch.infer("suppose")
         )

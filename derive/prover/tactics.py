@@ -11,6 +11,7 @@ from derive.prover.elimination import gap_of
 from derive.terms import Term
 from derive.terms import build as b
 from derive.terms.substitution import body_at, rebind
+from derive.terms.tree import BINDERS
 
 
 def atoms_of(branch: Branch, value: Ratio) -> list[Atom]:
@@ -58,6 +59,31 @@ def _written_series(branch: Branch) -> list[Term]:
     """The sums that are a whole side of a known equation, which rewriting would hide."""
     equations = (s for s in branch.context.stated if s.op == "rel" and s.name == "=")
     return [side for s in equations for side in s.args if side.op == "sum" and len(side.args) == 4]
+
+
+def changed_summands(branch: Branch) -> Iterator[Term]:
+    """Where the goal is a known line with a summand rewritten, the equation of the two summands."""
+    goal = branch.goal
+    for known in list(branch.context.stated):
+        pairs = list(_differences(known, goal))
+        if len(pairs) == 1 and pairs[0][0].op == pairs[0][1].op == "sum":
+            (before, after), index = pairs[0], branch.new_index()
+            if before.args[1:3] == after.args[1:3]:
+                equation = b.rel(body_at(before, index), "=", body_at(after, index))
+                yield b.throughout(rebind(before, index), equation)
+
+
+def _differences(first: Term, second: Term) -> Iterator[tuple[Term, Term]]:
+    same_shape = (first.op, first.name, len(first.args)) == (
+        second.op,
+        second.name,
+        len(second.args),
+    )
+    if same_shape and first.op not in BINDERS:
+        for pair in zip(first.args, second.args, strict=True):
+            yield from _differences(*pair)
+    elif first != second:
+        yield first, second
 
 
 def add_term_bounds(branch: Branch) -> None:
