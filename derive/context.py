@@ -10,6 +10,7 @@ from derive.bridge import parts
 from derive.bridge.matching import occurrence
 from derive.bridge.walking import Change, Places, Walk, quantities, unshadowed
 from derive.errors import DeriveError
+from derive.kernel.definitions import Definition, as_definition
 from derive.line import Line, unframed
 from derive.registry import MoveRefused
 from derive.terms import Term
@@ -18,7 +19,6 @@ from derive.terms.substitution import substitute
 
 if TYPE_CHECKING:
     from derive.derivation import Derivation
-    from derive.kernel.definitions import Definition
 
 
 def shown(term: Term) -> str:
@@ -71,6 +71,10 @@ class Context:
     def calculation(self) -> bool:
         return self._line is not None and self._line.calculation
 
+    def focus(self, statement: Term) -> None:
+        """Go on with `statement`, such as one link of a chain, in place of the line's own."""
+        self._statement = statement
+
     def term(self, formula: object) -> Term:
         """A quantity that was given as LaTeX, SymPy, a number or a term."""
         return self._derivation.read(formula, statement=False)
@@ -113,8 +117,13 @@ class Context:
                 rest = substitute(part.args[3], {index.name: value or index})
                 self.frame[place:], self._statement = unframed(rest)
                 return part.args[1], part.args[2]
-        hint = "" if index.name in statement.free else f", and has no {shown(index)}"
-        self.refuse(f"it is not stated for every {shown(index)} (\\forall){hint}")
+        name = shown(index)
+        if index.name not in statement.free:
+            self.refuse(f"it has no index {name}")
+        self.refuse(
+            f"it is about one {name}, not every {name}; "
+            f"state it with \\forall {name} \\in \\{{1, \\dots, n\\}}: in front"
+        )
 
     def framed(self, statement: Term) -> Term:
         for part in reversed(self.frame):
@@ -123,9 +132,14 @@ class Context:
                 statement = part.with_args(*part.args[:-1], statement)
         return unshadowed(statement, statement.free)
 
-    def definitions(self, term: Term) -> list[Definition]:
-        """The definitions of the names in `term`, and of the names in those."""
-        return [definition for _, definition in self._derivation.definitions(term)]
+    def definitions(self, term: Term) -> Iterator[Definition]:
+        """The definitions of the names in `term`, then of the names in those."""
+        return (definition for _, definition in self._derivation.definitions(term))
+
+    def definition(self, line: object) -> Definition | None:
+        """What an earlier line defines, if it is a definition."""
+        found = self._derivation.line(line)
+        return as_definition(found.term) if found.defines else None
 
     def holds(self, statement: Term) -> bool:
         """Whether `statement` can be proved here, inside the sums that are being rewritten."""
@@ -167,7 +181,7 @@ class Context:
         self.aimed = True
         if (statement := self._sides(self.statement, walk)) == self.statement:
             self.refuse(complaint.format(*map(shown, about)))
-        self._statement = statement
+        self.focus(statement)
         return statement
 
     def _within(self, walk: Walk) -> Walk:

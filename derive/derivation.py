@@ -7,6 +7,7 @@ from contextlib import contextmanager, suppress
 from contextvars import ContextVar
 from decimal import Decimal
 from fractions import Fraction
+from itertools import islice
 from typing import TYPE_CHECKING
 
 from derive import bridge
@@ -28,6 +29,9 @@ from derive.terms.substitution import Symbol, symbol_of, symbols
 
 if TYPE_CHECKING:
     from inspect import Parameter
+
+_DEFINITIONS_TRIED = 4
+"""How many definitions are offered to the prover unasked. Each one that it unfolds costs more."""
 
 _COLLECTED: ContextVar[list[Proof] | None] = ContextVar("collected", default=None)
 
@@ -177,17 +181,22 @@ class Derivation:
         return collect(Proof._of_audited(self._draft.finish(last.term), lang=self._lang))
 
     def line(self, line: object) -> Line:
-        """The line with a label such as `"A1"` or `2`."""
+        """The line with a label such as `"A1"` or `2`, or the one that states a formula."""
         if isinstance(line, Line):
             if line.owner is not self:
                 raise DeriveError(f"{line!r} is a line of another derivation; see use_lemma")
             return line
-        if (label := str(line)) not in self._lines:
-            raise DeriveError(
-                f"there is no line {label[:60]!r}; "
-                "give what assume, define or apply returned, or a label such as 'A1' or 2"
-            )
-        return self._lines[label]
+        if isinstance(line, int | str) and str(line) in self._lines:
+            return self._lines[str(line)]
+        with suppress(DeriveError):
+            term = self._parse(line, statement=True)[0]
+            for known in self._lines.values():
+                if _states(known.term, term):
+                    return known
+        raise DeriveError(
+            f"there is no line {str(line)[:60]!r}; give what assume, define or apply returned, "
+            "a label such as 'A1' or 2, or the formula of an earlier line"
+        )
 
     def read(self, formula: object, *, statement: bool = True) -> Term:
         """A formula as a term. What its SymPy symbols were declared to be is assumed."""
@@ -195,23 +204,23 @@ class Derivation:
         self._declare(declared)
         return term
 
-    def definitions(self, term: Term) -> list[tuple[str, Definition]]:
-        """The definitions that the names in `term` lead to, with their labels."""
-        found, seen = [], symbols(term)
+    def definitions(self, term: Term) -> Iterator[tuple[str, Definition]]:
+        """The definitions that the names in `term` lead to, with their labels, nearest first."""
+        seen = symbols(term)
         pending = sorted(seen)
-        while pending:
-            for label, definition in self._definitions.get(pending.pop(), ()):
-                found.append((label, definition))
+        for name in pending:
+            for label, definition in self._definitions.get(name, ()):
+                yield label, definition
                 pending += sorted(new := definition.mentions() - seen)
                 seen |= new
-        return found
 
     def holds(self, statement: Term, uses: list[str]) -> bool:
         """Whether the prover can show `statement` from `uses` and the definitions of its names."""
         return self._draft.holds(statement, self._with_definitions(statement, uses))
 
     def _with_definitions(self, term: Term, uses: list[str]) -> list[str]:
-        return list(dict.fromkeys([*uses, *(label for label, _ in self.definitions(term))]))
+        nearest = islice(self.definitions(term), _DEFINITIONS_TRIED)
+        return list(dict.fromkeys([*uses, *(label for label, _ in nearest)]))
 
     def _parse(self, formula: object, *, statement: bool) -> tuple[Term, list[Term]]:
         if isinstance(formula, int | float | Decimal | Fraction) and not isinstance(formula, bool):
@@ -273,9 +282,6 @@ class Derivation:
                 term, move=move, note=note, uses=chosen, certificate=proposal.certificate
             )
 
-        if proposal.defines and uses is not None:
-            for part in _restricted(term):
-                uses = self._with_definitions(part, uses)
         try:
             label = attempt(uses)
         except StepRejected as error:
@@ -298,15 +304,9 @@ class Derivation:
         for op, name, _ in symbols(term):
             if op != "entry":
                 (self._functions if op == "call" else self._variables).add(name)
-        self._last = self._lines[label] = Line(label, term, self, calculation)
+        defines = may_define and as_definition(term) is not None
+        self._last = self._lines[label] = Line(label, term, self, calculation, defines)
         return self._last
-
-
-def _restricted(term: Term) -> Iterator[Term]:
-    """The denominators, radicands and arguments of logarithms."""
-    for part in term.walk():
-        if part.op in ("div", "root") or (part.op == "fn" and part.name in ("log", "ln")):
-            yield part.args[part.op == "div"]
 
 
 def _position(label: str) -> tuple[bool, int, str]:

@@ -31,6 +31,7 @@ class Line:
     owner: object
     calculation: bool = False
     """The left side is a starting expression, which moves leave as it is."""
+    defines: bool = False
 
     @property
     def statement(self) -> Basic:

@@ -38,7 +38,7 @@ class Move:
         self.function, self.takes_context = function, takes_context
         self.name = self.__name__ = function.__name__
         self.__doc__ = function.__doc__
-        self.subject = function.__module__.rpartition(".")[2]
+        self.subject = (function.__module__ or "").rpartition(".")[2]
         self.example = dedent(example).strip()
         """Python that shows the move at work."""
 

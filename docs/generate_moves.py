@@ -16,10 +16,11 @@ apply raises `MoveRefused`; a line that does not follow raises `StepRejected`. B
 `DeriveError`s. [The tutorial](tutorial.md) shows how to apply moves and how to write one.
 
 - A move acts on the last line, or `on=` an earlier one, under that line's `∀`s and hypotheses.
+- A move on both sides, such as `exponentiate`, also acts on all the sides of a chain.
 - A move that rewrites does so wherever it applies. `side="left"` or `side="right"` keeps it to one
   side, and `at=` to one part. After `start`, the left side stays as it is.
-- A formula is LaTeX, SymPy or a number. A line is what `assume`, `define` or `apply` returned, or
-  its label.
+- A formula is LaTeX, SymPy or a number. A line is what `assume`, `define` or `apply` returned, its
+  label, or its formula.
 
 This page is generated from the registry by `python docs/generate_moves.py`. Each example ends with
 the line that it gives.

@@ -43,6 +43,7 @@ from derive.steps.probability import define_logit, define_odds
 from derive.steps.ranges import (
     absorb_term,
     contract_delta,
+    evaluate_sum,
     separate_term,
     shift_index,
     subtract_from_total,
@@ -88,6 +89,7 @@ __all__ = [
     "distribute_power",
     "divide_both_sides",
     "divide_through",
+    "evaluate_sum",
     "expand",
     "expand_log",
     "exponentiate",

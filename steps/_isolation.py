@@ -11,7 +11,7 @@ from derive.bridge.parts import Factors, outline, same
 from derive.context import Context, shown
 from derive.steps._arithmetic import cancelled, gathered, minus, scaled
 from derive.steps._move import MIRRORED, is_order
-from derive.steps._workspace import Workspace, is_rational, within_limits
+from derive.steps._workspace import Workspace, is_high_power, is_rational, within_limits
 from derive.terms import Term
 from derive.terms import build as b
 from derive.terms.tree import BINDERS
@@ -205,7 +205,11 @@ def evaluated(term: Term) -> Term:
 def _by_search(context: Context, relation: Term, unknown: Term) -> Term:
     """SymPy's candidates, of which the kernel must be able to single out one."""
     space = Workspace(
-        lambda term: same(term, unknown) or not (is_rational(term) or mentions(term, unknown))
+        lambda term: (
+            same(term, unknown)
+            or is_high_power(term)
+            or not (is_rational(term) or mentions(term, unknown))
+        )
     )
     left, right = map(space.convert, relation.args)
     variable = space.convert(unknown)

@@ -27,17 +27,33 @@ Operation = Callable[[sp.Expr], sp.Expr]
 def is_rational(term: Term) -> bool:
     """Whether the outermost operation is `+`, `-`, `×`, `÷` or a whole power."""
     if term.op == "pow":
-        return term.args[0] != b.E and b.integer_value(term.args[1]) is not None
+        whole = b.integer_value(term.args[1]) is not None
+        return term.args[0] != b.E and whole and not is_high_power(term)
     return term.op in ("num", "add", "neg", "mul", "div")
+
+
+def is_high_power(term: Term) -> bool:
+    return abs(parts.whole_power(term)[1]) > limits.MOVE_DEGREE
+
+
+def _degree(term: Term) -> int:
+    """Numbers count too, since their powers grow as fast."""
+    if not is_rational(term) or not term.args:
+        return 1
+    if term.op == "pow":
+        return _degree(term.args[0]) * abs(b.integer_value(term.args[1]) or 0)
+    return (max if term.op == "add" else sum)(map(_degree, term.args))
 
 
 def expansion(term: Term) -> int:
     """About how many terms `term` has when multiplied out, counting no further than the limit."""
     if not is_rational(term) or not term.args:
         return 1
+    if _degree(term) > 2 * limits.MOVE_DEGREE:
+        return limits.MOVE_TERMS + 1
     sizes = [expansion(arg) for arg in term.args]
     if term.op == "pow":
-        power = min(abs(b.integer_value(term.args[1]) or 0), limits.MOVE_TERMS + 1)
+        power = abs(b.integer_value(term.args[1]) or 0)
         count = comb(sizes[0] + power - 1, power)
     elif term.op == "add":
         bars = {outline(f): expansion(f) for arg in term.args for f in parts.factors(arg).below}
@@ -49,7 +65,10 @@ def expansion(term: Term) -> int:
 
 def within_limits(term: Term) -> Term:
     if expansion(term) > limits.MOVE_TERMS:
-        raise LimitExceeded(f"a move would multiply out more than {limits.MOVE_TERMS} terms")
+        raise LimitExceeded(
+            f"a move multiplies out no more than {limits.MOVE_TERMS} terms, "
+            f"of degree up to {2 * limits.MOVE_DEGREE}"
+        )
     return term
 
 
@@ -103,7 +122,7 @@ class Fractions(Workspace):
             return super().other(term)
         # e^{2u} is the square of e^u, and e^{-u} its reciprocal, whichever came first.
         value, rest = coefficient(exponent)
-        if not value or abs(value.numerator) > limits.NESTING:
+        if not value or abs(value.numerator) > limits.MOVE_DEGREE:
             return super().other(term)
         unit = Fraction(1 if value > 0 else -1, value.denominator)
         if outline(b.exp(scaled(-unit, rest))) in self._symbols:

@@ -6,6 +6,7 @@ import sympy as sp
 
 from derive import limits
 from derive.bridge import parts
+from derive.bridge.arrange import by_degree
 from derive.bridge.parts import same
 from derive.bridge.walking import Change, quantities, rebuilt
 from derive.context import Context
@@ -137,8 +138,8 @@ def expand(context: Context) -> Proposal:
     """Multiply out brackets and gather like terms. Denominators stay as they are."""
 
     def multiplied_out(term: Term) -> Term:
-        summands = parts.summands(within_limits(term))
-        return gathered(as_fraction(_multiplied_out, summand) for summand in summands)
+        pieces = (as_fraction(_multiplied_out, t) for t in parts.summands(within_limits(term)))
+        return gathered(part for piece in pieces for part in by_degree(parts.summands(piece)))
 
     statement = context.rewrite(
         lambda term: _inside_out(term, multiplied_out, lambda _: None),

@@ -37,8 +37,8 @@ class _Derivative:
         return self.sign(term) if bare else self.of(term)
 
     def varies(self, term: Term) -> bool:
-        mentioned = symbols(term).union(*(d.mentions() for d in self.context.definitions(term)))
-        return symbol_of(self.variable) in mentioned
+        name, definitions = symbol_of(self.variable), self.context.definitions(term)
+        return name in symbols(term) or any(name in d.mentions() for d in definitions)
 
     def of(self, term: Term) -> Term:
         if not self.varies(term):
@@ -153,6 +153,8 @@ def differentiate(context: Context, variable: object) -> Proposal:
     derivative = _Derivative(context, term, _kind(context.statement, term))
     if context.calculation:
         statement = b.rel(derivative.sign(left), "=", derivative.of_side(right))
+    elif symbol_of(term) not in symbols(left) and derivative.varies(left):
+        statement = b.rel(derivative.sign(left), "=", derivative.of(right))  # as for log L
     else:
         statement = b.rel(derivative.of_side(left), "=", derivative.of(right))
     return noted(statement, "differentiate", term)

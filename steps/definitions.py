@@ -6,7 +6,6 @@ from derive.bridge import parts
 from derive.bridge.matching import occurrence
 from derive.bridge.walking import Walk, quantities
 from derive.context import Context, shown
-from derive.kernel.definitions import as_definition
 from derive.kernel.record import Phrase
 from derive.line import unframed
 from derive.proof import Proof
@@ -30,14 +29,13 @@ def _not_exponents(term: Term) -> Iterable[int]:
 
 def _replace(context: Context, line: object, *, reverse: bool) -> tuple[Term, Term, bool]:
     """The rewritten statement, the equation that was used, and whether that is a definition."""
-    frame, equation = unframed(whole := context.cite(line))
+    frame, equation = unframed(context.cite(line))
     if equation.op != "rel" or equation.name != "=":
         context.refuse(f"{shown(equation)} is not an equation")
     old, new = equation.args[::-1] if reverse else equation.args
-    definition = as_definition(whole)
-    defines = definition is not None and definition in context.definitions(whole)
+    definition = context.definition(line)
     variables = frozenset(part.args[0].name for part in frame if part.op == "forall") & old.free
-    if definition and defines and definition.head.op == "call":
+    if definition and definition.head.op == "call":
         variables = definition.parameters & old.free
     if old.op == "var" and variables:
         context.refuse(f"{shown(old)} stands for every index, so it would match anything")
@@ -60,7 +58,7 @@ def _replace(context: Context, line: object, *, reverse: bool) -> tuple[Term, Te
         places=places,
         avoid=equation.free - variables,
     )
-    return statement, equation, defines
+    return statement, equation, definition is not None
 
 
 @move(r"""

@@ -5,7 +5,7 @@ from derive.context import Context, shown
 from derive.registry import Proposal
 from derive.steps._arithmetic import cancelled, gathered, minus
 from derive.steps._isolation import isolate
-from derive.steps._move import MIRRORED, is_order, move, noted
+from derive.steps._move import MIRRORED, is_order, link_by_link, move, noted
 from derive.terms import Term
 from derive.terms import build as b
 
@@ -31,6 +31,7 @@ def solve_for(context: Context, unknown: object) -> Proposal:
 d.assume(r"x - 3 < y")
 d.apply(add_to_both_sides("3"))
 """)
+@link_by_link
 def add_to_both_sides(context: Context, amount: object, *, in_front: bool = False) -> Proposal:
     """Add `amount` to both sides, at the end of each or `in_front`."""
     term, (left, relation, right) = context.term(amount), context.relation
@@ -42,6 +43,7 @@ def add_to_both_sides(context: Context, amount: object, *, in_front: bool = Fals
 d.assume(r"a + b = c + 2 b")
 d.apply(subtract_from_both_sides("b"))
 """)
+@link_by_link
 def subtract_from_both_sides(context: Context, amount: object) -> Proposal:
     """Subtract `amount` from both sides."""
     term, (left, relation, right) = context.term(amount), context.relation
@@ -76,6 +78,7 @@ d.assume(r"c < 0")
 d.assume(r"\frac{x}{c} < 5")
 d.apply(multiply_both_sides("c"))
 """)
+@link_by_link
 def multiply_both_sides(context: Context, factor: object) -> Proposal:
     """Multiply both sides by `factor`.
 
@@ -89,6 +92,7 @@ def multiply_both_sides(context: Context, factor: object) -> Proposal:
 d.assume(r"-2 x \le 6")
 d.apply(divide_both_sides("-2"))
 """)
+@link_by_link
 def divide_both_sides(context: Context, divisor: object) -> Proposal:
     """Divide both sides by `divisor`, which must be known not to be 0.
 
@@ -102,6 +106,7 @@ def divide_both_sides(context: Context, divisor: object) -> Proposal:
 d.assume(r"x > 4")
 d.apply(take_reciprocal())
 """)
+@link_by_link
 def take_reciprocal(context: Context) -> Proposal:
     """Take the reciprocal of both sides.
 

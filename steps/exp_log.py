@@ -7,7 +7,7 @@ from derive.bridge.parts import Factors, argument_of_log, exponent_of_e
 from derive.context import Context
 from derive.registry import Proposal
 from derive.steps._arithmetic import cancelled, gathered, negatives
-from derive.steps._move import move, noted
+from derive.steps._move import link_by_link, move, noted
 from derive.steps._workspace import Workspace
 from derive.terms import Term
 from derive.terms import build as b
@@ -17,6 +17,7 @@ from derive.terms import build as b
 d.assume(r"\log x < t")
 d.apply(exponentiate())
 """)
+@link_by_link
 def exponentiate(context: Context) -> Proposal:
     """Raise `e` to each side, which undoes a logarithm. An inequality keeps its direction."""
     left, relation, right = context.relation
@@ -27,6 +28,7 @@ def exponentiate(context: Context) -> Proposal:
 d.assume(r"N = e^{r t}")
 d.apply(take_log())
 """)
+@link_by_link
 def take_log(context: Context) -> Proposal:
     """Take the logarithm of each side, which must be known to be positive."""
     left, relation, right = context.relation
@@ -118,7 +120,12 @@ def expand_log(context: Context) -> Proposal:
 
 
 def _times(multiple: Term, term: Term) -> Term:
-    return parts.total(parts.beside(multiple, part) for part in parts.summands(term))
+    def scaled(part: Term) -> Term:
+        *front, last = size.args if (size := parts.signed(part)[1]).op == "mul" else (size,)
+        sign = b.number(-1 if parts.signed(part)[0] else 1)
+        return parts.beside(cancelled(b.mul(sign, multiple, *front)), last)
+
+    return parts.total(map(scaled, parts.summands(term)))
 
 
 @move(r"""

@@ -6,7 +6,7 @@ from derive.context import Context, shown
 from derive.registry import Proposal
 from derive.steps._arithmetic import cancelled
 from derive.steps._isolation import evaluated
-from derive.steps._move import MIRRORED, is_order, move, noted
+from derive.steps._move import MIRRORED, is_order, link_by_link, move, noted
 from derive.terms import Term
 from derive.terms import build as b
 
@@ -25,6 +25,7 @@ def _power(base: Term, exponent: Term) -> Term:
 d.assume(r"\sqrt{x} < 3")
 d.apply(raise_both_sides("2"))
 """)
+@link_by_link
 def raise_both_sides(context: Context, exponent: object) -> Proposal:
     """Raise both sides to a power.
 
@@ -85,6 +86,7 @@ def _without_bars(context: Context, inner: Term) -> Term | None:
 d.assume(r"(x - 1)^2 = 9")
 d.apply(take_root())
 """)
+@link_by_link
 def take_root(context: Context, degree: int = 2) -> Proposal:
     """Take the square root, or another, of both sides. An even root of a power gives `|…|`."""
     left, relation, right = context.relation

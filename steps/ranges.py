@@ -2,6 +2,8 @@
 
 from collections.abc import Iterable, Iterator
 
+import sympy as sp
+
 from derive import limits
 from derive.bridge import parts
 from derive.bridge.parts import Factors, same
@@ -12,6 +14,7 @@ from derive.registry import Proposal
 from derive.steps._arithmetic import gathered, minus, negatives, shifted, with_plain_indices
 from derive.steps._move import move, noted
 from derive.steps._series import is_series, with_body
+from derive.steps._workspace import Workspace, is_high_power, is_rational, within_limits
 from derive.terms import Term
 from derive.terms import build as b
 from derive.terms.substitution import body_at, fresh_name, rebind
@@ -264,3 +267,37 @@ def telescope(context: Context) -> Proposal:
         )
 
     return noted(context.rewrite(change, "no sum or product in it telescopes"), "telescope")
+
+
+@move(r"""
+d.start(r"\sum_{k=1}^{n} k^2")
+d.apply(evaluate_sum())
+""")
+def evaluate_sum(context: Context) -> Proposal:
+    """Give the closed form of a sum of a polynomial in its index, or of a geometric sum."""
+
+    def change(term: Term) -> Term | None:
+        if term.op != "sum" or len(term.args) > 4:
+            return None
+        index, lower, upper, body = term.args
+        space = Workspace(
+            lambda part: is_high_power(part) or not (index.name in part.free or is_rational(part))
+        )
+        summand, letter = space.convert(within_limits(body)), space.convert(index)
+        if any(index.name in hidden.free for hidden in space.terms.values() if hidden != index):
+            return None
+        if summand.is_polynomial(letter):
+            span = letter, space.convert(lower), space.convert(upper)
+            return space.back(sp.factor(sp.summation(summand, span)), term)
+        ratio = sp.powsimp(summand.subs(letter, letter + 1) / summand, combine="exp").expand()
+        if ratio.has(letter):
+            return None
+        first, after = (
+            space.back(summand.subs(letter, space.convert(end)), term)
+            for end in (lower, shifted(upper, 1))
+        )
+        ends = minus(first, after)
+        return b.div(ends, minus(b.ONE, space.back(ratio, term)))
+
+    complaint = "it has no sum of a polynomial in the index, and no geometric sum"
+    return noted(context.rewrite(change, complaint, upward=True), "evaluate_sum")

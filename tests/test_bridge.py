@@ -25,6 +25,7 @@ z = sp.IndexedBase("z")
         (r"\frac{e^t}{1 + e^t}", sp.exp(t) / (1 + sp.exp(t))),
         (r"1 + \sum_{j=1}^{K-1} e^{z_j}", sp.Sum(sp.exp(z[j]), (j, 1, K - 1)) + 1),
         (r"x - a y", x - y * a),
+        (r"a^2 + 2 a x + x^2 + 2 a + 2 x + 1", sp.expand((x + a + 1) ** 2)),
         (r"1 - x", 1 - x),
         (r"x^2 + 2 x + 1", sp.expand((x + 1) ** 2)),
         (r"-\frac{x}{2 \sqrt{y}}", -x / 2 / sp.sqrt(y)),

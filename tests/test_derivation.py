@@ -74,7 +74,7 @@ def test_declared_sign_of_a_defined_name_is_not_assumed():
         d.claim(sp.Gt(w, 0, evaluate=False))
 
 
-@pytest.mark.parametrize("on", [lambda line: line, lambda line: "A1"])
+@pytest.mark.parametrize("on", [lambda line: line, lambda line: "A1", lambda line: "x - 1 = y"])
 def test_move_on_an_earlier_line(on):
     d = Derivation()
     first = d.assume("x - 1 = y")

@@ -6,6 +6,7 @@ constant first only beside something that is not a polynomial: `1 + e^z`, but `x
 """
 
 from collections import Counter
+from collections.abc import Sequence
 from math import inf
 
 from derive.bridge import parts
@@ -48,6 +49,17 @@ def _is_polynomial(term: Term) -> bool:
     if term.op in ("pow", "div"):
         return term.args[1].op == "num" and _is_polynomial(term.args[0])
     return term.op in ("add", "neg", "mul") and all(map(_is_polynomial, term.args))
+
+
+def by_degree(terms: Sequence[Term]) -> list[Term]:
+    """The terms of a polynomial by falling degree, or rising after a leading number."""
+
+    def degree(term: Term) -> int:
+        return sum(whole_power(f)[1] for f in parts.factors(term).above if f.op != "num")
+
+    if not all(map(_is_polynomial, terms)):
+        return list(terms)
+    return sorted(terms, key=degree, reverse=not parts.is_number(terms[0]))
 
 
 class _Layout:
@@ -154,6 +166,8 @@ class _Layout:
             return [*places, end], parts.size(core), repr(term)
 
         terms = sorted(terms, key=key)
+        if not self.written:
+            terms = by_degree(terms)
         kept = model.get(cores[terms[0]], (0, False))[1] and cores[terms[0]] == next(iter(model))
         return terms if kept else parts.positive_first(terms)
 

@@ -41,7 +41,7 @@ def test_move_writes_the_line(lines, move, expected):
     (r"\forall i \in \{2, \dots, n\}: y_i = 0; \sum_{k=1}^{n} y_k", substitute("A1"), "failed"),
     (r"x = 2; \frac{d}{dx} x^2", substitute("A1"), "failed"),
     ("x = 2; y + 1", substitute("A7"), "no line"),
-    ("a_1 = 2", set_index("k", 1), "not stated for every k"),
+    ("a_k = 2", set_index("k", 1), "not every k"),
     (r"\forall k \in \{1, \dots, n\}: a_k > 0", set_index("k", "n + 1"), "failed"),
     ("x = 1", use_lemma("bayes"), "one Proof"),
 )

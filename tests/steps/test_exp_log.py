@@ -16,6 +16,8 @@ from derive.steps import (
 
 @table(
     (r"\log x < t", exponentiate(), "x < e^t"),
+    ("0 < x < 1", exponentiate(), "1 < e^x < e"),
+    (r"s > 0; \log \sqrt{2 s^2}", expand_log(), r"= \frac{1}{2} \log 2 + \log s"),
     ("a + b = 0", exponentiate(), "e^{a + b} = 1"),
     ("N = e^{r t}", take_log(), r"\log N = r t"),
     ("x > 1", take_log(), r"\log x > 0"),
@@ -51,7 +53,7 @@ def test_move_writes_the_line(lines, move, expected):
 
 
 @table(
-    ("0 < x < 1", exponentiate(), "not one equation"),
+    (r"n \in \{1, 2, \dots\}", exponentiate(), "not one equation"),
     ("x = y", take_log(), "failed"),
     ("e^x", cancel_exp_log(), "no exponential"),
     (r"e^{\log x}", cancel_exp_log(), "failed"),

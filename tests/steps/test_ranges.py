@@ -5,6 +5,7 @@ from derive.errors import DeriveError
 from derive.steps import (
     absorb_term,
     contract_delta,
+    evaluate_sum,
     separate_term,
     shift_index,
     subtract_from_total,
@@ -35,6 +36,9 @@ from derive.steps import (
     ),
     (r"\prod_{k=1}^{3} (x - r_k)", write_out(), "= (x - r_1) (x - r_2) (x - r_3)"),
     (r"\sum_{i=1}^{2} \sum_{j=1}^{i} A_{ij}", write_out(), "= A_{1,1} + A_{2,1} + A_{2,2}"),
+    (r"\sum_{k=1}^{n} k", evaluate_sum(), r"= \frac{n (n + 1)}{2}"),
+    (r"\sum_{k=1}^{n} (2 k - 1)", evaluate_sum(), "= n^2"),
+    (r"0 < r < 1; \sum_{k=0}^{n-1} r^k", evaluate_sum(), r"= \frac{1 - r^n}{1 - r}"),
     (r"\sum_{k=5}^{1} k", write_out(), "= 0"),
     (r"i \in \{1, \dots, n\}; \sum_{k=1}^{n} \delta_{ik} v_k", contract_delta(), "= v_i"),
     (
@@ -55,6 +59,10 @@ def test_move_writes_the_line(lines, move, expected):
 
 
 @table(
+    (r"\sum_{k=1}^{n} k a_k", evaluate_sum(), "no sum of a polynomial"),
+    (r"\sum_{k=1}^{n} \frac{1}{k}", evaluate_sum(), "no sum of a polynomial"),
+    (r"\sum_{k=5}^{n} k", evaluate_sum(), "failed"),
+    (r"r > 0; \sum_{k=1}^{n} r^k", evaluate_sum(), "failed"),
     ("a + b", shift_index(1), "no sum"),
     (r"\sum_{k=1}^{n} a_k", shift_index("1/2"), "failed"),
     (r"\sum_{k=1}^{n} a_k", separate_term("n + 1"), "failed"),

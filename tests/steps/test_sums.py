@@ -86,7 +86,7 @@ def test_move_writes_the_line(lines, move, expected):
 
 
 @table(
-    ("a = b", sum_over("t"), "not stated for every t"),
+    ("a = b", sum_over("t"), "no index t"),
     (r"\forall t \in \{1, \dots, T\}: a_t \ne b_t", sum_over("t"), "may still"),
     (r"\forall t \in \{1, \dots, T\}: a_t = b_t", sum_over("t", 0), "failed"),
     (r"\forall t \in \{1, \dots, T\}: a_t < b_t", product_over("t"), "failed"),
