@@ -22,7 +22,7 @@ from derive.render.layout import (
 Measure = Callable[[Node], float]
 
 _LOOSE = ("operator", "relation", "connective")
-_TALLEST_STACK = 6
+_TALLEST_STACK = 12
 _SLACK = 0.86
 """The share of a line that one piece may take: a sign and an indent go with it."""
 
@@ -32,12 +32,15 @@ def broken(node: Node, width: float, measure: Measure) -> list[Node]:
     if measure(node) <= width:
         return [node]
     lines: list[list[Node]] = [[]]
-    used = 0.0
+    used, has_relation = 0.0, False
     for group in groups(_pieces(node, width * _SLACK, measure)):
         size = sum(map(measure, group))
         for run in [group] if size <= width * 0.95 else [[piece] for piece in group]:
             size = size if run is group else measure(run[0])
-            if lines[-1] and used + size > width:
+            # After a side that took several lines, the other side starts one of its own.
+            is_other_side = len(lines) > 1 and not has_relation and _is(run[0], "relation")
+            has_relation = has_relation or _is(run[0], "relation")
+            if lines[-1] and (used + size > width or is_other_side):
                 lines.append([])
                 used = width * 0.05
             lines[-1] += run
@@ -92,11 +95,17 @@ def _stacked(fraction: Fraction, width: float, measure: Measure) -> Node | None:
     return Fraction(*(Stack(tuple(lines)) if len(lines) > 1 else lines[0] for lines in halves))
 
 
+def _enclosed(node: Node) -> Node:
+    inner = node.body if isinstance(node, Changed) else node
+    parts = inner.parts if isinstance(inner, Row) else ()
+    return bracketed(node) if any(_is(p, *_LOOSE, "space", "sign") for p in parts) else node
+
+
 def _opened(node: Node) -> Node | None:
     """Another way to write `node`, in which its parts stand side by side."""
     match node:
         case Fraction(above, below):
-            return Fence("[", row(bracketed(above), Sign("sign", "/"), bracketed(below)), "]")
+            return Fence("[", row(_enclosed(above), Sign("sign", "/"), _enclosed(below)), "]")
         case Scripts(Sign("letter", "e"), None, above) if above is not None:
             return row(Sign("function", "exp"), bracketed(above))
         case Scripts(Fence(left, body, right), None, Sign() as above):

@@ -12,9 +12,18 @@ _Path = tuple[int, ...]
 def highlighted(line: Term, sources: Iterable[Term]) -> tuple[Term, frozenset[int]]:
     """An equal term, and the identities of its parts that differ from the nearest source."""
     options = [_in_statement(line, source) for source in sources]
-    paths = min(filter(None, options), key=lambda found: _size(line, found), default=[])
+    paths = min(filter(None, options), key=lambda found: _distance(line, found), default=[])
     marked: set[int] = set()
     return _with_own_parts(line, paths, marked), frozenset(marked)
+
+
+def _distance(line: Term, paths: list[_Path]) -> tuple[bool, int]:
+    """Of two sources, the one that was rewritten is the one whose left side was kept."""
+    left: _Path = (0,)
+    body = line
+    while body.op in ("forall", "implies"):
+        left, body = (*left[:-1], len(body.args) - 1, 0), body.args[-1]
+    return left in paths, _size(line, paths)
 
 
 def _in_statement(new: Term, old: Term) -> list[_Path]:

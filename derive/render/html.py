@@ -5,11 +5,11 @@ from html import escape
 from pathlib import Path
 
 from derive.render import mathml, text
-from derive.render.breaking import broken, groups
+from derive.render.breaking import groups
 from derive.render.language import word
 from derive.render.layout import Node, Row
 from derive.render.page import Item, Page, Reference, Sentence
-from derive.render.widths import ems
+from derive.render.widths import ems, typeset_lines
 
 # In ems: the widest that a fraction may be, and the longest run that a phone cannot wrap.
 _WIDTH, _PHONE_WIDTH = 36, 15
@@ -85,7 +85,7 @@ class _Writer:
 
 def _runs(node: Node) -> Iterator[str]:
     """MathML does not wrap, so a formula is given in runs that the browser can."""
-    for line in broken(node, _WIDTH, ems):
+    for line in typeset_lines(node, _WIDTH):
         yield from (mathml.written(Row(tuple(run))) for run in groups(_parts(line)))
 
 

@@ -4,10 +4,9 @@ import re
 from collections.abc import Iterator, Sequence
 
 from derive.render import latex
-from derive.render.breaking import broken
 from derive.render.layout import Node
 from derive.render.page import Item, Page, Reference, Remark, Sentence, running_text
-from derive.render.widths import ems
+from derive.render.widths import typeset_lines
 
 _WIDTH = 38
 # GitHub applies Markdown's own escapes and emphasis inside formulas, so these are spelt otherwise.
@@ -39,7 +38,7 @@ def _item(item: Item, page: Page, highlight: bool) -> Iterator[str]:
         yield f"**({item.label})** {_text(running_text(item, page.lang), page)}"
     if item.formula is not None:
         node = page.set(item.formula, item.changed if highlight else frozenset())
-        first, *rest = map(_math, broken(node, _WIDTH, ems))
+        first, *rest = map(_math, typeset_lines(node, _WIDTH))
         formula = first
         if rest:
             rows = "".join(rf" \\ & \quad {{}} {line}" for line in rest)

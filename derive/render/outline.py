@@ -2,20 +2,21 @@
 
 from zlib import crc32
 
-from derive.kernel.record import DEFINITION, Condition, Record, Step
+from derive.kernel.record import DEFINITION, Phrase, Record, Step
 from derive.prover.decision import Instance, Value
 from derive.render import numbers
 from derive.render.changes import highlighted
-from derive.render.language import entries, pieces, say
+from derive.render.conditions import remarks_on
+from derive.render.language import pieces, say
 from derive.render.page import Item, Page, Remark, Section, Sentence, listed, references, sentence
 from derive.render.why import explained
 from derive.terms import Term
-from derive.terms.build import number, rel, unquantified, var
+from derive.terms.build import number, rel, var
+from derive.terms.unrolling import whole_number
 
 Example = tuple[Instance | None, list[list[Value]]]
 """Numbers that satisfy the assumptions, if any were found, and the sides of each step at them."""
 
-_SIGN_NAMES = {"!=": "not_zero", ">": "positive", ">=": "not_negative"}
 _QUOTED_TITLE = 60
 
 
@@ -24,19 +25,20 @@ def proof_page(record: Record, lang: str, *, why: bool, example: Example | None)
     values = example[1] if example else []
     steps = []
     for n, step in enumerate(record.steps):
-        remarks = [_condition(condition, step.statement, lang) for condition in step.conditions]
+        remarks = list(remarks_on(step, lang))
         remarks += explained(step.certificate, lang) if why else ()
         remarks += numbers.sides(values[n], lang) if values else ()
         sources = () if _defines(step) else filter(None, map(lines.get, step.uses))
         formula, changed = highlighted(step.statement, sources)
-        caption = pieces(step.note, lang) or sentence("move.claim", lang)
+        note = _counted(step.note) if record.sizes else step.note
+        caption = pieces(note, lang) or sentence("move.claim", lang)
         source = sentence("page.from", lang, references(step.uses)) if step.uses else ()
         steps.append(Item(str(n + 1), caption, source, formula, changed, tuple(remarks)))
         lines[str(n + 1)] = step.statement
     sections = present(
         assumptions=assumed(record.assumptions),
         lemmas=[_lemma(f"L{n}", lemma, lang) for n, lemma in enumerate(record.lemmas, 1)],
-        example=[_example(example[0], lang)] if example else [],
+        example=[_example(example[0], record, lang)] if example else [],
         steps=steps,
         result=[_result(record, lang)],
     )
@@ -81,19 +83,14 @@ def _defines(step: Step) -> bool:
     return step.certificate[:1] == DEFINITION
 
 
+def _counted(note: Phrase) -> Phrase:
+    """A note at a fixed size says 2, not 3 - 1."""
+    values = zip(note.terms, map(whole_number, note.terms), strict=True)
+    return note._replace(terms=tuple(term if n is None else number(n) for term, n in values))
+
+
 def _definitions(record: Record) -> list[tuple[str, Term]]:
     return [(str(n), step.statement) for n, step in enumerate(record.steps, 1) if _defines(step)]
-
-
-def _condition(condition: Condition, line: Term, lang: str) -> Remark:
-    reason, body = pieces(condition.reason, lang), unquantified(condition.statement)[1]
-    key = f"condition.{condition.kind}_{_SIGN_NAMES.get(body.name)}"
-    if body.op == "rel" and body.args[1] == number(0) and key in entries(lang):
-        denominators = {part.args[1] for part in line.walk() if part.op == "div"}
-        if condition.kind == "denominator" and denominators == {body.args[0]}:
-            key = "condition.only_denominator"
-        return Remark("checked", sentence(key, lang, body.args[0], reason))
-    return Remark("checked", sentence("condition.holds", lang, condition.statement, reason))
 
 
 def _lemma(label: str, lemma: Record, lang: str) -> Item:
@@ -106,11 +103,14 @@ def _lemma(label: str, lemma: Record, lang: str) -> Item:
     return Item(label, pieces(lemma.title, lang), (), lemma.conclusion, remarks=tuple(remarks))
 
 
-def _example(instance: Instance | None, lang: str) -> Item:
+def _example(instance: Instance | None, record: Record, lang: str) -> Item:
     if instance is None:
         return Item(remarks=(Remark("aside", sentence("example.none", lang)),))
     constant = (Remark("aside", sentence("example.constant", lang)),)
-    return Item(remarks=numbers.assignments(instance) or constant)
+    remarks = numbers.assignments(instance) or constant
+    if any(step.statement.op == "forall" for step in record.steps):
+        remarks += (Remark("aside", sentence("example.first_index", lang)),)
+    return Item(remarks=remarks)
 
 
 def _result(record: Record, lang: str) -> Item:

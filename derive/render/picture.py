@@ -1,6 +1,8 @@
 """A formula drawn in rows of characters, for a terminal."""
 
 from collections.abc import Iterable
+from itertools import groupby
+from operator import itemgetter
 from typing import NamedTuple
 
 from derive.render.layout import (
@@ -46,11 +48,18 @@ def cells(text: str) -> int:
 class Painter:
     def __init__(self, unicode: bool) -> None:
         self.plain = Plain(unicode)
+        self._drawn: dict[int, tuple[Node, Picture]] = {}
 
     def width(self, node: Node) -> int:
         return self.draw(node).width
 
     def draw(self, node: Node) -> Picture:
+        # Breaking a line measures each part again. The node is kept so that its id stays its own.
+        if id(node) not in self._drawn:
+            self._drawn[id(node)] = node, self._draw(node)
+        return self._drawn[id(node)][1]
+
+    def _draw(self, node: Node) -> Picture:
         match node:
             case Row(parts):
                 return _beside(self._spaced(parts))
@@ -137,7 +146,12 @@ def _beside(pictures: Iterable[Picture]) -> Picture:
         blank = [(" " * part.width, "")]
         for n, line in enumerate(lines, part.baseline - over):
             line += part.lines[n] if 0 <= n < len(part.lines) else blank
-    return Picture(lines, sum(part.width for part in parts), over)
+    return Picture(list(map(_merged, lines)), sum(part.width for part in parts), over)
+
+
+def _merged(line: Line) -> Line:
+    runs = groupby(line, key=itemgetter(1))
+    return [("".join([text for text, _ in run]), style) for style, run in runs]
 
 
 def _above(parts: list[Picture], baseline_of: int) -> Picture:

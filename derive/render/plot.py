@@ -41,7 +41,7 @@ def figure(panels: Sequence[Panel], kind: str) -> bytes:
             heights = [float("nan") if value is None else value for value in curve.values]
             axes.plot(panel.points, heights, label=_label(curve.name), linewidth=2)
         fixed = "" if panel.fixed is None else f"      ({_label(panel.fixed)})"
-        axes.set_title(_label(panel.title), fontsize=15, pad=16)
+        axes.set_title(_label(panel.title), fontsize=15, pad=22)
         axes.set_xlabel(_label(panel.variable) + fixed, fontsize=12)
         axes.grid(alpha=0.3)
         axes.spines[["top", "right"]].set_visible(False)

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from derive.render.breaking import broken
 from derive.render.page import Item, Page, Reference, Remark, Sentence
-from derive.render.picture import Line, Painter, cells
+from derive.render.picture import Line, Painter, Picture, cells
 
 if TYPE_CHECKING:
     from rich.text import Text
@@ -78,10 +78,14 @@ class _Writer:
         if item.formula is not None:
             room = self.width - self.margin
             node = self.page.set(item.formula, item.changed, stacks_scripts=False)
-            for n, part in enumerate(broken(node, room, self.painter.width)):
-                picture = self.painter.draw(part)
-                labelled = labelled if rows else picture.baseline
-                rows += [[]] if rows and (not n or len(picture.lines) > 1) else []
+            pictures = list(map(self.painter.draw, broken(node, room, self.painter.width)))
+            if max(picture.width for picture in pictures) > room:  # a very long subscript, say
+                texts = self._wrapped((item.formula,), room - 1)
+                pictures = [Picture([[(text, "")]], room, 0) for text in texts]
+            is_tall = any(picture.lines[1:] for picture in pictures)
+            labelled = 0 if rows else pictures[0].baseline
+            for n, picture in enumerate(pictures):
+                rows += [[]] if rows and (is_tall or not n) else []
                 rows += ([(" " * bool(n), ""), *line] for line in picture.lines)
         rows += [[]] if rows and item.remarks else []
         rows += (line for remark in item.remarks for line in self._remark(remark))

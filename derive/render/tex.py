@@ -4,10 +4,9 @@ import re
 from collections.abc import Iterator, Sequence
 
 from derive.render import latex
-from derive.render.breaking import broken
 from derive.render.language import word
 from derive.render.page import Item, Page, Reference, Remark, Sentence, running_text
-from derive.render.widths import ems
+from derive.render.widths import typeset_lines
 from derive.terms import Term
 
 # In ems: what is left beside a tag on a page of the standard classes, and on ours.
@@ -20,7 +19,6 @@ _PREAMBLE = r"""\documentclass[11pt,a4paper]{article}
 \usepackage{amsmath,amssymb,xcolor}
 \setlength{\parindent}{0pt}
 \setlength{\parskip}{0.4em}
-\allowdisplaybreaks
 """
 
 
@@ -52,7 +50,7 @@ def _body(pages: Sequence[Page], width: float, *, highlight: bool) -> str:
         key = page.key + f"-{keys.count(page.key)}" * (page.key in keys)
         keys.append(page.key)
         blocks += _Writer(page._replace(key=key), width, highlight).blocks()
-    return "\n\n".join(blocks) + "\n"
+    return "\n\n".join([r"\begingroup\allowdisplaybreaks", *blocks, "\\endgroup\n"])
 
 
 class _Writer:
@@ -76,16 +74,19 @@ class _Writer:
             parts.append(rf"{{\raggedright\noindent {caption}")
         if item.formula is not None:
             rows = self._rows(item)
-            parts.append(_environment("multline*" if rows[1:] else "equation*", rows))
+            if rows[1:]:
+                rows = [f"& {rows[0]}", *(rf"& \quad {row}" for row in rows[1:])]
+            parts.append(_environment("align*" if rows[1:] else "equation*", rows))
         parts += [r"\par}"] if item.caption else []
         parts += map(self._remark, item.remarks)
+        parts += [r"\medskip"] if item.remarks else []
         return "\n".join(parts)
 
     def _rows(self, item: Item) -> list[str]:
         if item.formula is None:
             return []
         node = self.page.set(item.formula, item.changed if self.highlight else frozenset())
-        first, *rest = map(latex.written, broken(node, self.width, ems))
+        first, *rest = map(latex.written, typeset_lines(node, self.width))
         rows = [first, *("{} " + line for line in rest)]
         if item.label:
             rows[-1] += rf" \tag{{{item.label}}}\label{{derive:{self.page.key}:{item.label}}}"
@@ -104,7 +105,7 @@ class _Writer:
         if isinstance(piece, Reference):
             return f"({piece.label})"
         if isinstance(piece, Term):
-            runs = broken(self.page.set(piece), _INLINE_WIDTH, ems)
+            runs = typeset_lines(self.page.set(piece), _INLINE_WIDTH)
             return " ".join(f"${latex.written(run)}$" for run in runs)
         words = re.sub(r"\S{20}(?=\S)", "\\g<0>\0", piece).split("\0")
         return r"\allowbreak{}".join(map(_prose, words))

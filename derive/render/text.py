@@ -108,16 +108,18 @@ class Plain:
             return ""
         text = self.line(script, tight=True)
         if isinstance(script, Sign) and script.kind == "label":
-            is_clear = script.text in _USUAL_LABELS or (len(script.text) > 1 and not text.isdigit())
+            is_clear = script.text in _USUAL_LABELS or (
+                len(script.text) > 1 and not text.isdecimal()
+            )
             return f"_{text}" if is_clear else f'_"{text}"'
         is_short = len(text) == 1 and text not in _USUAL_LABELS
-        return f"_{text}" if is_short or text.isdigit() else f"_{{{text}}}"
+        return f"_{text}" if is_short or text.isdecimal() else f"_{{{text}}}"
 
     def small_digits(self, script: Node) -> str | None:
         """An exponent that needs no line of its own."""
         if isinstance(script, Sign) and script.text == "*":
             return "*" if self.unicode else "^*"
-        if self.unicode and isinstance(script, Sign) and script.text.isdigit():
+        if self.unicode and isinstance(script, Sign) and script.text.isdecimal():
             return script.text.translate(_RAISED)
         return None
 
@@ -125,7 +127,7 @@ class Plain:
         if script is None:
             return ""
         text = self.line(script, tight=True)
-        is_short = len(text) == 1 or text.isdigit()
+        is_short = len(text) == 1 or text.isdecimal()
         return self.small_digits(script) or (f"^{text}" if is_short else f"^{{{text}}}")
 
     def _sign(self, sign: Sign, tight: bool) -> str:

@@ -8,6 +8,7 @@ from derive.render.language import pieces
 from derive.render.outline import assumed, present
 from derive.render.page import Item, Page, Remark, sentence
 from derive.render.why import explained
+from derive.terms.shape import fault_in
 
 _TONES: dict[Status, Literal["good", "bad"]] = {Status.PROVED: "good", Status.REFUTED: "bad"}
 
@@ -36,7 +37,8 @@ def verdict_page(decision: Decision, lang: str, *, why: bool = False) -> Page:
 
 def _counterexample(decision: Decision, instance: Instance, lang: str) -> Item:
     remarks, failing = list(numbers.assignments(instance)), instance.failing
-    if failing is not None and (failing != decision.claim or not instance.sides):
+    is_news = failing != decision.claim or not instance.sides
+    if failing is not None and is_news and not fault_in(failing, statement=True):
         key = "verdict.fails" if instance.sides else "verdict.does_not_hold"
         remarks.append(Remark("value", sentence(key, lang, failing)))
     for key, value in zip(("left", "right"), instance.sides or (), strict=False):

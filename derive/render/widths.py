@@ -1,5 +1,6 @@
 """About how wide a typeset formula is, in ems. It errs on the wide side."""
 
+from derive.render.breaking import broken
 from derive.render.layout import (
     Accent,
     Binomial,
@@ -21,12 +22,31 @@ _PADDING = {"operator": 0.45, "relation": 0.56, "connective": 2.2, "comma": 0.3,
 _SCRIPT = 0.8
 
 
-def ems(node: Node | None, *, in_script: bool = False) -> float:
+_Known = dict[tuple[int, bool], tuple[Node | None, float]]
+
+
+def typeset_lines(node: Node, width: float) -> list[Node]:
+    """The formula in lines of at most `width` ems."""
+    known: _Known = {}
+    return broken(node, width, lambda part: _remembered(part, False, known))
+
+
+def ems(node: Node) -> float:
+    return _remembered(node, False, {})
+
+
+def _remembered(node: Node | None, in_script: bool, known: _Known) -> float:
+    if (key := (id(node), in_script)) not in known:
+        known[key] = node, _width(node, in_script, known)
+    return known[key][1]
+
+
+def _width(node: Node | None, in_script: bool, known: _Known) -> float:
     def of(part: Node | None) -> float:
-        return ems(part, in_script=in_script)
+        return _remembered(part, in_script, known)
 
     def small(*parts: Node | None) -> float:
-        return _SCRIPT * max(ems(part, in_script=True) for part in parts)
+        return _SCRIPT * max([_remembered(part, True, known) for part in parts])
 
     match node:
         case None:
