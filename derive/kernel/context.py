@@ -21,9 +21,8 @@ from derive.terms.substitution import body_at, substitute, symbol_of, symbols
 
 
 class Context:
-    def __init__(self, atoms: Atoms, definitions: Definitions, parent: Context | None = None):
-        self.atoms, self.definitions = atoms, definitions
-        self.domain: Domain = parent.domain if parent else Domain(definitions)
+    def __init__(self, atoms: Atoms, domain: Domain, parent: Context | None = None) -> None:
+        self.atoms, self.domain, self.definitions = atoms, domain, domain.definitions
         self.stated: dict[Term, None] = dict(parent.stated) if parent else {}
         self.declared_integers: set[Term] = set(parent.declared_integers) if parent else set()
         self.supposed: bool = parent.supposed if parent else False
@@ -47,7 +46,11 @@ class Context:
         self._asking: set[Term] = set()
 
     def child(self) -> Context:
-        return Context(self.atoms, self.definitions, self)
+        return Context(self.atoms, self.domain, self)
+
+    @staticmethod
+    def empty(budget: int) -> Context:
+        return Context(Atoms(budget), Domain(Definitions()))
 
     # What is known
 

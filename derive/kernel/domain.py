@@ -28,7 +28,7 @@ class Domain:
     """
 
     def __init__(self, definitions: Definitions) -> None:
-        self._definitions = definitions
+        self.definitions = definitions
         self._found: dict[Term, tuple[Obligation, ...]] = {}
 
     def forget(self) -> None:
@@ -68,7 +68,7 @@ class Domain:
                     yield Obligation("range", b.integer(limit))
         # Neither the value left out nor the body of a called function may be captured.
         if skipped or any(part.op == "call" for part in body.walk()):
-            taken = term.free | self._definitions.variables_of_functions
+            taken = term.free | self.definitions.variables_of_functions
             if index.name in taken:
                 index = b.var(fresh_name(taken | body.free))
                 body = body_at(term, index)
@@ -96,7 +96,7 @@ class Domain:
                 yield Obligation("denominator", b.rel(b.fn("cos", *args), "!=", ZERO))
             case Term("fn", _, "gamma" | "factorial" | "binom"):
                 yield Obligation("value", b.defined(term))
-            case Term("call") if (body := self._definitions.unfold(term)) is not None:
+            case Term("call") if (body := self.definitions.unfold(term)) is not None:
                 yield from self.of(body)
             case _ if is_derivative(term):
                 if term.op == "call":

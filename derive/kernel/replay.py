@@ -8,8 +8,9 @@ from derive.kernel import rules
 from derive.kernel.atoms import Atoms
 from derive.kernel.context import Context
 from derive.kernel.definitions import Definitions, Usage, as_definition
+from derive.kernel.domain import Domain
 from derive.kernel.errors import BadDefinition, NotEstablished, OutOfBudget, StepRejected, Undefined
-from derive.kernel.record import DEFINITION, Record, Step
+from derive.kernel.record import DEFINITION, Certificate, Record, Step
 from derive.kernel.sizes import written_out
 from derive.terms import Term
 from derive.terms import build as b
@@ -31,32 +32,47 @@ class Ledger:
         self.setting = rules.Setting(Usage(), lemmas)
         for assumption in assumptions:
             self.setting.in_use.note(assumption)
-        self._base = Context(Atoms(limits.ALGEBRA), self.definitions)
-        self._latest: tuple[tuple[str, ...], Context] | None = None
-        for part in self._claims(assumptions):
-            if is_equation(part):
-                self._base.add_definedness(part)
-            else:
-                self._base.add(part)
-
-    def known(self, uses: Iterable[str], budget: int = limits.ALGEBRA) -> Context:
-        """What a step that cites `uses` knows. It is shared, so ask it things but add nothing."""
-        self._base.atoms.budget, uses = budget, tuple(uses)
-        if self._latest is None or self._latest[0] != uses:
-            lemmas = {f"L{n + 1}" for n in range(len(self.setting.lemmas))}
-            for label in uses:
-                if label not in self.lines and label not in lemmas:
-                    raise NotEstablished(f"it cites {label[:20]!r}, which is not an earlier line")
-            if len(self.steps) > 1:
-                self._base.facts.load()
-            context = self._base.child()
-            for part in self._claims(self.lines[label] for label in uses if label in self.lines):
-                context.add(part)
-            self._latest = uses, context
-        return self._latest[1]
+        self._domain = Domain(self.definitions)
+        self._checked: tuple[Term, tuple[str, ...], Certificate] | None = None
+        self._assumed = self._claims(assumptions)
 
     def context(self, uses: Iterable[str], budget: int = limits.ALGEBRA) -> Context:
-        return self.known(uses, budget).child()
+        """What a step that cites `uses` knows.
+
+        What is evident depends a little on what was asked before. So every check starts anew, and
+        a step that is accepted once is accepted on every replay.
+        """
+        context = Context(Atoms(budget), self._domain)
+        for part in self._assumed:
+            (context.add_definedness if is_equation(part) else context.add)(part)
+        lemmas = {f"L{n + 1}" for n in range(len(self.setting.lemmas))}
+        for label in uses:
+            if label not in self.lines and label not in lemmas:
+                raise NotEstablished(f"it cites {label[:20]!r}, which is not an earlier line")
+            for part in self._claims([self.lines[label]] if label in self.lines else []):
+                context.add(part)
+        return context
+
+    def check(self, goal: Term, uses: tuple[str, ...], certificate: Certificate) -> None:
+        """Raise unless `certificate` proves `goal`. Accepting it next then costs nothing."""
+        if self._checked != (goal, uses, certificate):
+            rules.establish(self.context(uses), goal, certificate, self.setting)
+            self._checked = goal, uses, certificate
+
+    def check_plainly(self, goal: Term, uses: tuple[str, ...], budget: int) -> Context | None:
+        """Check a relation with no certificate, but give up on an equation that is no identity.
+
+        Returns None on success, and otherwise the context, whose work a search can go on with.
+        """
+        context = self.context(uses, budget)
+        try:
+            if not context.has(b.defined(goal)) or (goal.name == "=" and context.gap(goal)):
+                return context
+            rules.establish(context, goal, (), self.setting)
+        except (NotEstablished, Undefined):
+            return context
+        self._checked = goal, uses, ()
+        return None
 
     def accept(self, step: Step) -> str:
         """Check `step` and add it. Returns its label."""
@@ -78,8 +94,8 @@ class Ledger:
         if step.certificate[:1] == DEFINITION and (definition := as_definition(step.statement)):
             self.definitions.define(definition)
             if definition.head.op == "call":
-                self._base.domain.forget()
-        self._latest = None
+                self._domain.forget()
+        self._checked = None
         self.steps.append(step)
         self.lines[str(len(self.steps))] = step.statement
         self.setting.in_use.note(step.statement)
@@ -100,17 +116,16 @@ class Ledger:
             raise StepRejected(labels[-1], "assume", self.lines[labels[-1]], cause)
 
     def _check(self, step: Step) -> None:
-        context = self.context(step.uses)
         if step.certificate[:1] != DEFINITION:
-            rules.establish(context, step.statement, step.certificate, self.setting)
+            self.check(step.statement, step.uses, step.certificate)
             return
         if (definition := as_definition(step.statement)) is None:
             raise BadDefinition("a definition needs a new name alone on its left")
         self.definitions.check_new(definition, self.setting.in_use)
         if definition.head.op != "call":
-            rules.establish(context, b.defined(step.statement), step.certificate[1:], self.setting)
-        elif step.certificate != DEFINITION:
-            raise NotEstablished("the definition of a function takes no certificate")
+            self.check(b.defined(step.statement), step.uses, step.certificate[1:])
+        else:  # each call owes the body's definedness, so here only the citations are checked
+            self.check(b.defined(b.ZERO), step.uses, step.certificate[1:])
 
     def _claims(self, statements: Iterable[Term]) -> list[Term]:
         parts = (part for statement in statements for part in b.conjuncts(statement))

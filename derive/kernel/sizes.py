@@ -8,9 +8,8 @@ from collections.abc import Iterable, Mapping
 
 from derive import limits
 from derive.errors import DeriveError, LimitExceeded
-from derive.kernel.atoms import Atoms
 from derive.kernel.context import Context
-from derive.kernel.definitions import Definitions, as_definition
+from derive.kernel.definitions import as_definition
 from derive.kernel.record import DEFINITION, Inference, Record, Step
 from derive.terms import Term
 from derive.terms import build as b
@@ -76,7 +75,7 @@ def _is_settled(assumption: Term, line: Term, sizes: tuple[tuple[str, int], ...]
     only_sizes = assumption.free and not line.free
     if not only_sizes or any(part.op in ("entry", "call", "prob") for part in line.walk()):
         return False
-    if not Context(Atoms(limits.ALGEBRA), Definitions()).has(line):
+    if not Context.empty(limits.ALGEBRA).has(line):
         fixed = ", ".join(f"{name} = {size}" for name, size in sizes)
         raise DeriveError(f"the proof's assumptions do not allow {fixed}")
     return True

@@ -55,6 +55,7 @@ class _Question:
         self.posed = claim, assumptions
         self.ledger = Ledger(assumptions)
         self.labels = tuple(label for label, line in self.ledger.lines.items() if line.op != "in")
+        self._scratch: Context | None = None
         self.obstacle: Phrase | None = None
         self.past_limit: LimitExceeded | None = None
 
@@ -99,19 +100,23 @@ class _Question:
         return None if is_equation(self.claim) else self.refuter.look_hard(_POINTS // 4)
 
     def context(self, share: float = 1.0) -> Context:
-        return self.ledger.context(self.labels, int(limits.SEARCH * self.effort * share))
+        """A context to search in. They all share the normal forms of the first attempt."""
+        budget = int(limits.SEARCH * self.effort * share)
+        self._scratch = self._scratch or self.ledger.context(self.labels)
+        self._scratch.atoms.budget = budget
+        return self._scratch.child()
 
     def _branch(self, goal: Term, share: float = 1.0) -> Branch:
         return Branch(self.context(share), goal, self.ledger.setting)
 
     def _certificate(self, goal: Term, depth: int) -> Certificate | None:
         try:
-            # What is worked out here is kept, for the search and for the kernel's own check.
-            known = self.ledger.known(self.labels, int(limits.SEARCH * self.effort))
-            if depth == search.DIRECT:
-                if search.is_plain(known, goal):
+            if depth == search.DIRECT and goal.op == "rel":
+                budget = int(limits.SEARCH * self.effort)
+                self._scratch = self.ledger.check_plainly(goal, self.labels, budget)
+                if self._scratch is None:
                     return ()
-                if goal.op == "rel" and not any(map(is_equation, known.stated)):
+                if not any(map(is_equation, self._scratch.stated)):
                     return None
             return search.solve(self._branch(goal), depth)
         except LimitExceeded as error:

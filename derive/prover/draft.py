@@ -1,12 +1,13 @@
 """A proof in the making: each line is checked by the kernel as it is added."""
 
 from collections.abc import Iterable, Mapping
+from contextlib import suppress
 
 from derive import limits
 from derive.errors import DeriveError, LimitExceeded
 from derive.kernel import lemmas
 from derive.kernel.definitions import as_definition, names_in
-from derive.kernel.errors import NotEstablished, OutOfBudget, StepRejected
+from derive.kernel.errors import NotEstablished, OutOfBudget, StepRejected, Undefined
 from derive.kernel.record import DEFINITION, Certificate, Phrase, Record, Step
 from derive.kernel.replay import Ledger, is_equation, replay
 from derive.prover import search
@@ -171,12 +172,18 @@ class Draft:
         return options[-1], None
 
     def _search(self, goal: Term, uses: _Labels, depth: int) -> Certificate | None:
+        """A certificate that the kernel has accepted."""
+        ledger = self._ready([], [])
         try:
-            known = self._ready([], []).known(uses, limits.SEARCH)
-            if depth == search.DIRECT and known.signs.quickly(known.has, goal):
-                return ()
-            return search.solve(self._branch(goal, uses), depth)
-        except (OutOfBudget, NotEstablished):
+            branch = self._branch(goal, uses)
+            if depth == search.DIRECT and branch.context.signs.quickly(branch.context.has, goal):
+                with suppress(NotEstablished):
+                    ledger.check(goal, uses, ())
+                    return ()
+            if (certificate := search.solve(branch, depth)) is not None:
+                ledger.check(goal, uses, certificate)
+            return certificate
+        except (OutOfBudget, NotEstablished, Undefined):
             return None
         except RecursionError:
             raise LimitExceeded("a line, with its definitions, nests too deeply") from None

@@ -34,7 +34,7 @@ def _solve(branch: Branch, depth: int) -> Certificate | None:
     context = branch.context
     if branch.goal in context.stated:
         return branch.then()
-    if branch.goal.name == "=" and is_plain(context, branch.goal):
+    if _is_identity(context, branch.goal):
         return branch.then()
     if depth and not branch.handled:
         if not is_equation(branch.goal) and context.has(branch.goal):
@@ -67,16 +67,9 @@ def _solve(branch: Branch, depth: int) -> Certificate | None:
     return _solve_relation(branch, depth)
 
 
-def is_plain(context: Context, goal: Term) -> bool:
-    """Whether the goal is evident with no need to solve an equation."""
-    if goal.op != "rel":
-        return False
-    try:
-        if goal.name != "=" or any(map(b.is_infinite, goal.args)):
-            return not any(map(is_equation, context.stated)) and context.has(goal)
-        return context.has(b.defined(goal)) and not context.gap(goal)
-    except (NotEstablished, Undefined):
-        return False
+def _is_identity(context: Context, goal: Term) -> bool:
+    is_finite = goal.op == "rel" and not any(map(b.is_infinite, goal.args))
+    return is_finite and goal.name == "=" and context.has(b.defined(goal)) and not context.gap(goal)
 
 
 def _solve_relation(branch: Branch, depth: int) -> Certificate | None:

@@ -9,9 +9,7 @@ from flint import fmpq
 from derive import limits
 from derive.errors import LimitExceeded
 from derive.kernel import numeric
-from derive.kernel.atoms import Atoms
 from derive.kernel.context import Context
-from derive.kernel.definitions import Definitions
 from derive.kernel.errors import Undefined
 from derive.kernel.numeric import Inexact, Number
 from derive.kernel.ratio import ZERO, Ratio
@@ -37,7 +35,7 @@ def leaves(term: Term) -> list[Term]:
 
 
 def bare_context() -> Context:
-    return Context(Atoms(limits.ALGEBRA // 20), Definitions())
+    return Context.empty(limits.ALGEBRA // 20)
 
 
 def recipe_for(equations: list[Term], awkward: set[Term], zero: Term | None = None) -> Recipe:
