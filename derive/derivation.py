@@ -148,6 +148,9 @@ class Derivation:
             body = self.read(proposal.statement)
         else:  # the assumptions on a move's symbols are not the derivation's
             body = self.read(bridge.from_sympy(proposal.statement, *([line.term] if line else [])))
+        if not call.move.takes_context:  # it may have written the line's own ∀ again
+            frame, body = unframed(body)
+            context.extend(frame)
         term = context.framed(body)
         words = _phrase(note or proposal.note, Phrase(text=call.move.summary.removesuffix(".")))
         continues = line is not None and line.calculation and body.op == "rel"

@@ -37,7 +37,7 @@ class Line:
     def statement(self) -> Basic:
         from derive.bridge import to_sympy
 
-        return to_sympy(self.term)
+        return to_sympy(self.term, quantified=self.label.startswith("A"))
 
     @property
     def lhs(self) -> Basic:

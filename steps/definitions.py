@@ -41,10 +41,13 @@ def _replace(context: Context, line: object, *, reverse: bool) -> tuple[Term, Te
         context.refuse(f"{shown(old)} stands for every index, so it would match anything")
     context.extend(p for p in frame if p.op != "forall" or p.args[0].name not in variables)
 
+    instances = set()
+
     def change(term: Term) -> Term | None:
         if (found := occurrence(old, term, variables)) is None:
             return None
         values, put = found
+        instances.add(with_plain_indices(substitution.substitute(equation, values)))
         return put(with_plain_indices(substitution.substitute(new, values)) if values else new)
 
     places = (
@@ -58,6 +61,8 @@ def _replace(context: Context, line: object, *, reverse: bool) -> tuple[Term, Te
         places=places,
         avoid=equation.free - variables,
     )
+    if len(instances) == 1 and equation.args[0].op != "call":  # the note names p_i, not p_k
+        (equation,) = instances
     return statement, equation, definition is not None
 
 

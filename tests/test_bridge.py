@@ -7,7 +7,7 @@ from applying import written
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from derive.bridge import from_sympy, read_sympy, to_sympy
+from derive.bridge import ForAll, from_sympy, read_sympy, to_sympy
 from derive.bridge.parts import same
 from derive.errors import DeriveError, LimitExceeded
 from derive.reader import read_statement, read_term
@@ -90,6 +90,15 @@ def test_sum_that_runs_backwards_is_empty():
     assert to_sympy(read_term(r"\sum_{i=10}^{K} 1")).subs(K, 3).doit() == 0
     with pytest.raises(DeriveError, match="backwards"):
         from_sympy(sp.Sum(i, (i, 5, 1)))
+
+
+def test_assumption_keeps_its_quantifier():
+    term = read_statement(r"\forall i \in \{1, \dots, K\}: z_i > 0")
+    assert to_sympy(term, quantified=True) == ForAll(i, 1, K, z[i] > 0)
+    assert from_sympy(ForAll(i, 1, K, z[i] > 0).subs(i, 2)) == term
+    assert read_statement(sp.latex(ForAll(i, 1, K, x > i))).op == "forall"
+    with pytest.raises(DeriveError):
+        ForAll(i, 1, "K", z[i] > 0)
 
 
 def test_odd_root_is_real():

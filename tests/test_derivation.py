@@ -233,3 +233,10 @@ def test_softmax_stays_clear_of_sympys_slow_imports():
     )
     run = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True)
     assert run.stdout.strip() == "[]"
+
+
+@pytest.mark.parametrize("front", ["", r"\forall i \in \{1, \dots, n\}:"])
+def test_users_latex_may_repeat_the_quantifier(front):
+    each = r"\forall i \in \{1, \dots, n\}:"
+    line = begun(f"{each} a_i = 1").apply(derive.step(lambda line: f"{front} 2 a_i = 2"))
+    assert line.term == read_statement(f"{each} 2 a_i = 2")

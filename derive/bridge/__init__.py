@@ -7,6 +7,7 @@ from sympy import Basic
 from derive.bridge.arrange import arrange
 from derive.bridge.declared import declarations
 from derive.bridge.inward import Inward
+from derive.bridge.notions import ForAll
 from derive.bridge.outward import Outward
 from derive.errors import DeriveError
 from derive.terms import Term
@@ -14,16 +15,17 @@ from derive.terms.build import ONE
 from derive.terms.shape import fault_in
 from derive.terms.tree import STATEMENTS
 
-__all__ = ["from_sympy", "read_sympy", "to_sympy"]
+__all__ = ["ForAll", "from_sympy", "read_sympy", "to_sympy"]
 
 
-def to_sympy(term: Term) -> Basic:
+def to_sympy(term: Term, *, quantified: bool = False) -> Basic:
     """`term` as ordinary SymPy, over symbols with no assumptions.
 
-    A leading `∀ i ∈ {1, …, K}` is left out, as in a textbook. SymPy simplifies as it builds, so
-    `x/x` becomes 1; a relation is never evaluated.
+    A leading `∀ i ∈ {1, …, K}` is left out, as in a textbook, unless it is to stay `quantified`, as
+    an assumption must. SymPy simplifies as it builds, so `x/x` becomes 1; a relation is never
+    evaluated.
     """
-    while term.op == "forall" and term.args[1] == ONE and term.args[2].op in ("var", "num"):
+    while not quantified and _is_plainly_quantified(term):
         term = term.args[3]
     return Outward(term.free).convert(term)
 
@@ -42,6 +44,10 @@ def read_sympy(expressions: Iterable[object]) -> tuple[list[Term], list[Term]]:
     inward = Inward(expressions)
     terms = [_read(inward, expression, ()) for expression in expressions]
     return terms, declarations(terms, inward.origins)
+
+
+def _is_plainly_quantified(term: Term) -> bool:
+    return term.op == "forall" and term.args[1] == ONE and term.args[2].op in ("var", "num")
 
 
 def _read(inward: Inward, expression: object, like: tuple[Term, ...]) -> Term:

@@ -2,8 +2,10 @@
 
 from typing import Any
 
-from sympy import Function
+from sympy import Basic, Function, Integer
 from sympy.logic.boolalg import Boolean
+
+from derive.errors import DeriveError
 
 
 class _Events(Function):  # type: ignore[misc]
@@ -29,12 +31,25 @@ class Both(_Events):
 
 
 class ForAll(Boolean):  # type: ignore[misc]
-    """`ForAll(i, lower, upper, statement)`."""
+    """`statement` holds for each integer `index` from `lower` to `upper`."""
+
+    def __new__(cls, index: object, lower: object, upper: object, statement: object) -> Any:
+        args = (index, lower, upper, statement)
+        if not all(isinstance(arg, Basic | int) for arg in args):
+            raise DeriveError("ForAll takes SymPy objects and integers")
+        return super().__new__(cls, *(Integer(a) if isinstance(a, int) else a for a in args))
 
     @property
     def free_symbols(self) -> set[Any]:
         index, lower, upper, statement = self.args
         return {*(statement.free_symbols - {index}), *lower.free_symbols, *upper.free_symbols}
+
+    def _eval_subs(self, old: Basic, new: Basic) -> Any:
+        return self if self.args[0] in old.free_symbols else None
+
+    def _latex(self, printer: Any) -> str:
+        index, lower, upper, statement = map(printer._print, self.args)
+        return rf"\forall {index} \in \{{{lower}, \dots, {upper}\}}: {statement}"
 
 
 class Defined(Boolean):  # type: ignore[misc]

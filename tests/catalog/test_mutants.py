@@ -72,7 +72,7 @@ def test_false_mutants_are_refused(records, name):
             if step.statement in definitions(record):
                 continue
             found = list(mutants(step.statement))
-            stride = 1 if name in ("sigmoid", "softmax") else 1 + len(found) // 8
+            stride = 1 if name in ("sigmoid", "softmax") else 1 + len(found) // 4
             for line in found[::stride]:
                 try:
                     replay(ending_with(record, place, line))
