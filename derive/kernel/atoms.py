@@ -21,7 +21,7 @@ from derive.terms import build as b
 class Atom(NamedTuple):
     term: Term
     kind: str
-    """`exp`, `log`, `abs`, `base` (under a root), `root` (an odd one), or the term's own op."""
+    """A function's name, `base` (under a root), `root` (an odd one), `opaque`, or the term's op."""
     argument: Ratio = ratio.ZERO
     cycle: tuple[int, Ratio] | None = None
     """A power of the atom that is free of it: `|x|^2` is `x^2`."""

@@ -79,7 +79,8 @@ class _Derivative:
         definitions = context.definitions
         # If z = 2w, then w cannot stay fixed while z varies.
         tied = {name for d in definitions.of(variable) for name in d.mentions()}
-        self.unsettled = definitions.dependent | definitions.reach(tied)
+        self.tied = definitions.reach(tied)
+        self.unsettled = definitions.dependent | self.tied
         self.indices = symbols(variable) - {symbol_of(variable)}
 
     def of(self, term: Term) -> Term:
@@ -135,7 +136,9 @@ class _Derivative:
             same = _product(*(Term("delta", pair) for pair in pairs if pair[0] != pair[1]))
             # Another entry of the variable's own family may be defined through this one.
             tied = term != self.variable and self._is_defined_through_own_family(term)
-            return self._defined(term) if tied else same
+            if tied:
+                return self._defined(term)
+            return same if term == self.variable or symbol_of(term) not in self.tied else None
         if term.name == self.variable.name and term.op != self.variable.op:
             return None  # x may be the vector of the x_i
         if self.context.definitions.of(term):
@@ -145,11 +148,8 @@ class _Derivative:
 
     def _is_size(self, term: Term) -> bool:
         """An integer that a definition mentions is a size or an index, and stays as it is."""
-        return (
-            symbol_of(term) not in self.context.definitions.dependent
-            and term.op == "var"
-            and term in self.context.declared_integers
-        )
+        is_integer = term.op == "var" and term in self.context.declared_integers
+        return is_integer and symbol_of(term) not in self.context.definitions.dependent
 
     def _is_defined_through_own_family(self, term: Term) -> bool:
         definitions = self.context.definitions
@@ -211,6 +211,8 @@ class _Derivative:
             return self.of(body)
         if "'" in call.name and (body := _primed(self.context, call)) is not None:
             return self.of(body)
+        if self.context.definitions.varies_unseen(call) and call.args != (self.variable,):
+            return None
         if self._are_constant(*call.args):
             return ZERO
         if len(call.args) == 1 and call.name.count("'") < 9:

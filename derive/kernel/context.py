@@ -341,8 +341,9 @@ def sufficient_for_value(context: Context, term: Term) -> list[Term]:
 
 
 def _has_infinite_side(statement: Term) -> bool:
-    relation = b.unquantified(statement)[1]
-    return relation.op == "rel" and any(b.is_infinite(side) for side in relation.args)
+    if statement.op in ("forall", "and", "implies"):
+        return any(map(_has_infinite_side, statement.args))
+    return statement.op == "rel" and any(map(b.is_infinite, statement.args))
 
 
 def _is_true_of_infinity(left: Term, right: Term, allowed: int) -> bool:

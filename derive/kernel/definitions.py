@@ -53,32 +53,52 @@ def as_definition(statement: Term, *, flipped: bool = False) -> Definition | Non
     return Definition(head, body, tuple(binders))
 
 
+def heads_in(statement: Term) -> list[Term]:
+    """The names that `statement` could be read as giving in terms of other names."""
+    found = (
+        as_definition(part, flipped=flipped)
+        for part in conjuncts(statement)
+        for flipped in (False, True)
+    )
+    return [definition.head for definition in found if definition and symbols(definition.body)]
+
+
 class Definitions:
     def __init__(self, assumptions: Iterable[Term] = ()) -> None:
         self._of: dict[Symbol, list[Definition]] = {}
         self.dependent: set[Symbol] = set()
-        """Names with no definition that an assumption differentiates, as in `dy/dx = 2`."""
+        """Names that vary in some way that no definition tells, as y does in `dy/dx = 2`."""
         self.variables_of_functions: frozenset[str] = frozenset()
         """The variables, other than parameters, that unfolding a call can bring in."""
         statements = [part for assumption in assumptions for part in conjuncts(assumption)]
+        used: set[Term] = set()
         found = [
-            definition
+            (statement, definition)
             for flipped in (False, True)
             for statement in statements
             if (definition := as_definition(statement, flipped=flipped))
-            and not (flipped and as_definition(statement))
         ]
         # Of y = 4 and y = x^2, it is the second that says how y varies.
-        for definition in sorted(found, key=lambda d: (not symbols(d.body), "'" in d.head.name)):
-            if self._is_taken(definition.head):
+        for statement, definition in sorted(found, key=lambda item: not symbols(item[1].body)):
+            head = definition.head
+            if statement in used or self.of(head) or _unprimed(symbol_of(head)) != symbol_of(head):
                 continue
             if not self._is_circular(definition):
                 self.define(definition)
-            elif definition.head.op != "call":
-                self.dependent.add(symbol_of(definition.head))
+                used.add(statement)
+            elif head.op != "call":
+                self.dependent.add(symbol_of(head))
+        # f'(x) = a x is no definition, but it says that f is no constant.
+        self.dependent.update(
+            _unprimed(symbol_of(d.head))
+            for _, d in found
+            if d.head.op == "call" and "'" in d.head.name
+        )
         for part in (part for statement in statements for part in statement.walk()):
-            if part.op == "diff" and part.args[0].op in ("var", "entry"):
-                self.dependent.add(symbol_of(part.args[0]))
+            if part.op == "diff":
+                names = self.reach(symbols(part.args[0]))
+                if symbol_of(part.args[1]) not in names:
+                    self.dependent |= {name for name in names if name[0] != "call"}
         self._check_parameters(d for group in self._of.values() for d in group)
 
     def check_new(self, definition: Definition, in_use: "Usage") -> None:
@@ -111,18 +131,31 @@ class Definitions:
             definition and definition.head.op == "call" and definition in self.of(definition.head)
         )
 
+    def hides_a_definition(self, statement: Term) -> bool:
+        """Whether a hypothesis looks as if it said how something under a derivative varies."""
+        for implication in (part for part in statement.walk() if part.op == "implies"):
+            bodies = (part.args[0] for part in implication.walk() if part.op == "diff")
+            varied = self.reach(set[Symbol]().union(*map(symbols, bodies)))
+            if any(symbol_of(head) in varied for head in heads_in(implication.args[0])):
+                return True
+        return False
+
     def unfold(self, call: Term) -> Term | None:
         """The body of a defined function at the arguments of `call`."""
         for head, body, _ in self._of.get(symbol_of(call), ()):
             return substitute(body, {p.name: a for p, a in zip(head.args, call.args, strict=True)})
         return None
 
+    def varies_unseen(self, call: Term) -> bool:
+        symbol = _unprimed(symbol_of(call))
+        return symbol in self.dependent and symbol not in self._of
+
     def reach(self, start: set[Symbol]) -> set[Symbol]:
         """`start`, and all that the definitions of those names lead to."""
         found, pending = set(start), list(start)
         while pending:
             symbol = pending.pop()
-            for definition in self._of.get(symbol, []) + self._of.get(_unprimed(symbol), []):
+            for definition in self._of.get(_unprimed(symbol), []):
                 pending += (new := definition.mentions() - found)
                 found |= new
         return found
@@ -131,9 +164,6 @@ class Definitions:
         self._of.setdefault(symbol_of(definition.head), []).append(definition)
         if definition.head.op == "call":
             self.variables_of_functions |= definition.body.free - definition.parameters
-
-    def _is_taken(self, head: Term) -> bool:
-        return bool(self.of(head)) or (head.op == "call" and _unprimed(symbol_of(head)) in self._of)
 
     def _is_circular(self, definition: Definition) -> bool:
         head, seen, pending = definition.head, set(), [definition]

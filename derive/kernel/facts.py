@@ -126,11 +126,14 @@ class Facts:
         context = self.context
         try:
             match statement:
-                case Term("rel", (left, right), relation):
-                    if not b.is_infinite(left) and not b.is_infinite(right):
-                        gap = context.gap(statement)
-                        if not self._bound(gap, SIGNS_OF[relation], indices):
-                            self._waiting.append((statement, indices))
+                case Term("rel", sides) if any(map(b.is_infinite, sides)):
+                    if context.has(b.negation(statement)):
+                        self.absurd |= not indices
+                    else:
+                        self._waiting.append((statement, indices))
+                case Term("rel", _, relation):
+                    if not self._bound(context.gap(statement), SIGNS_OF[relation], indices):
+                        self._waiting.append((statement, indices))
                 case Term("in", (term, lower, upper)):
                     if indices <= context.atoms.free((value := context.normal(term)).atoms):
                         self.integers.add(value)
@@ -162,8 +165,7 @@ class Facts:
                         else:
                             self._learn(instance, indices)
         except Undefined:
-            # A statement says that its terms are defined, but ∞ is written without that in mind.
-            self.absurd |= not indices and b.INFINITY not in statement.walk()
+            return  # its obligations are stated too, and they will clash by themselves
 
     def _bound(self, value: Ratio, signs: int, indices: Indices, mirror: bool = True) -> bool:
         """Note that `value` has one of `signs`. False if two factors or more stay tangled."""
@@ -185,7 +187,9 @@ class Facts:
             for factor, exponent in factors:
                 squared = exponent % 2 == 0
                 useful = NON_ZERO if squared or signs == ZERO else POSITIVE
-                own = oracle.enough(oracle.of, Ratio(factor), useful) if len(factors) > 1 else ANY
+                own = ANY if len(factors) == 1 else oracle.quickly(oracle.of, Ratio(factor))
+                if len(factors) > 1 and len(factor.terms) <= (1 if signs == ZERO else 3):
+                    own = oracle.enough(oracle.of, Ratio(factor), useful)
                 if own in (POSITIVE, NEGATIVE) or (not own & ZERO and (squared or signs == ZERO)):
                     signs = flipped(signs) if own == NEGATIVE and not squared else signs
                 else:

@@ -48,8 +48,8 @@ def applied(
 def _replaced(meanings: dict[Term, Term]) -> set[Symbol]:
     for name, value in meanings.items():
         distinct = len({arg for arg in name.args if arg.op == "var"}) == len(name.args)
-        varies = any(part.op == "diff" for part in value.walk())
-        if name.op not in NAMED or not distinct or varies or value.op in STATEMENTS:
+        is_odd = any(part.op == "diff" or part == b.INFINITY for part in value.walk())
+        if name.op not in NAMED or not distinct or is_odd or value.op in STATEMENTS:
             raise NotEstablished("a lemma's name is given something that it cannot mean")
     return set(map(symbol_of, meanings))
 

@@ -74,7 +74,9 @@ def normal_form(context: Context, term: Term) -> Ratio:
 
 
 def _plain(context: Context, term: Term) -> Ratio:
-    return context.atom(Atom(term, term.op))
+    """An atom with no insides. An infinite sum is one: it must not pass for a finite sum."""
+    is_name = term.op in ("entry", "call", "prob", "const")
+    return context.atom(Atom(term, term.op if is_name else "opaque"))
 
 
 def _applied(context: Context, term: Term) -> Ratio:

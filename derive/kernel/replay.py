@@ -116,6 +116,10 @@ class Ledger:
             raise StepRejected(labels[-1], "assume", self.lines[labels[-1]], cause)
 
     def _check(self, step: Step) -> None:
+        if self.definitions.hides_a_definition(step.statement):
+            raise NotEstablished(
+                "a hypothesis cannot define a name that is differentiated; assume it instead"
+            )
         if step.certificate[:1] != DEFINITION:
             self.check(step.statement, step.uses, step.certificate)
             return

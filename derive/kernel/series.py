@@ -16,6 +16,7 @@ from derive import limits
 from derive.kernel import elementary, ratio
 from derive.kernel.atoms import Atom
 from derive.kernel.domain import is_opaque
+from derive.kernel.errors import Undefined
 from derive.kernel.numeric import NON_NEGATIVE, NON_POSITIVE, NON_ZERO, POSITIVE
 from derive.kernel.polynomial import Exponent
 from derive.kernel.ratio import ONE, ZERO, Ratio
@@ -32,6 +33,13 @@ _POWER_SUM_DEGREE = 50
 
 
 def normal_form(context: Context, term: Term) -> Ratio:
+    try:
+        return _normal_form(context, term)
+    except Undefined:  # with no terms, it is defined whatever its body is
+        return context.atom(Atom(term, "opaque"))
+
+
+def _normal_form(context: Context, term: Term) -> Ratio:
     if len(term.args) == 5:
         return _with_one_left_out(context, term)
     lower, upper = context.normal(term.args[1]), context.normal(term.args[2])

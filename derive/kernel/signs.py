@@ -272,7 +272,8 @@ class Signs:
         return ANY if discriminant & POSITIVE else side | (discriminant & ZERO)
 
     def _has_square(self, atom: int, exponent: Exponent) -> bool:
-        return exponent.denominator == 2 or self.atoms[atom].kind in ("abs", "root", "cos")
+        kind = self.atoms[atom].kind
+        return kind in ("abs", "root", "cos") or (exponent.denominator == 2 and kind != "exp")
 
     def _by_squares(self, first: Ratio, second: Ratio) -> int:
         """A sum has the sign of whichever term has the larger square."""

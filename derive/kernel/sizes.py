@@ -9,7 +9,7 @@ from collections.abc import Iterable, Mapping
 from derive import limits
 from derive.errors import DeriveError, LimitExceeded
 from derive.kernel.context import Context
-from derive.kernel.definitions import as_definition
+from derive.kernel.definitions import as_definition, heads_in
 from derive.kernel.record import DEFINITION, Inference, Record, Step
 from derive.terms import Term
 from derive.terms import build as b
@@ -28,8 +28,11 @@ def written_out(general: Record, sizes: Iterable[tuple[str, int]]) -> Record:
     for name, size in sizes:
         _check_size(general, name, size)
     assumptions, labels = [], {}
+    has_derivative = any(p.op == "diff" for step in general.steps for p in step.statement.walk())
     for n, assumption in enumerate(general.assumptions, 1):
         line = at_sizes(assumption, sizes)
+        if has_derivative and len(heads_in(line)) > len(heads_in(assumption)):
+            raise DeriveError("at this size an assumption would read as a definition")
         if not _is_settled(assumption, line, sizes):
             assumptions.append(line)
             labels[f"A{n}"] = f"A{len(assumptions)}"

@@ -5,6 +5,7 @@ probabilities become shares of one finite distribution. Anything else that is op
 """
 
 from collections.abc import Iterator, Sequence
+from functools import cache
 from itertools import product
 from math import perm, prod
 
@@ -89,7 +90,7 @@ class Scene:
             inside = term.op == "prob" or (in_event and term.op != "entry")
             pending += ((arg, inside) for arg in term.args)
         for call in calls:
-            base, symbol = _base(call.name), ("call", call.name + "'", len(call.args))
+            base = _base(call.name)
             if (
                 len(base) > 1
                 or base in _CONVENTIONAL_LETTERS
@@ -97,7 +98,7 @@ class Scene:
                 or "bb:" in call.name
             ):
                 raise Ungroundable(call, conventional=True)
-            if call.name in letters or context.definitions.of_symbol(symbol):
+            if call.name in letters or context.definitions.varies_unseen(call):
                 raise Ungroundable(call)
             if "'" in call.name and len(call.args) > 1:
                 raise Ungroundable(call)
@@ -226,10 +227,12 @@ class Ground:
                 raise Ungroundable(key[1])
             if not isinstance(key, str) and len(options) == 1:
                 options[None] = None
-        if prod(map(len, choices.values())) > _MOST_OUTCOMES:
+        counts = [len(options) for options in choices.values()]
+        if prod(counts) > max(_MOST_OUTCOMES, 2 * max(counts)):
             raise TooLarge
         outcomes = [set(outcome) for outcome in product(*choices.values())]
 
+        @cache
         def mass(letter: str, *events: Term) -> Term:
             needed = {simple for event in events for simple in _simple(event)}
             family = "%weight" + {"pr": "p"}.get(letter.lower(), letter.lower())

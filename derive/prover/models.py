@@ -184,7 +184,7 @@ class World:
     ) -> Point | None:
         """A point at which no assumption is seen to fail."""
         recipe = self.recipe(zero)
-        formulas = dict(recipe.solved)
+        formulas = dict(recipe)
         signs = [u for formula in formulas.values() for u in leaves(formula) if u.name == SIGN]
         unknowns = [u for u in (*self.ground.unknowns, *signs) if u not in formulas]
         free = {unknown: self._draw(random, unknown, extreme) for unknown in unknowns}
@@ -192,7 +192,7 @@ class World:
             first = {unknown.name: value for unknown, value in free.items()}
             free = {unknown: first[unknown.name] for unknown in free}
         for _ in range(_REPAIRS):
-            point = Point(free, recipe.solved)
+            point = Point(free, recipe)
             if (culprits := self.culprits(point)) is None:
                 return point
             if not (movable := _free_behind(culprits, formulas)):

@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Iterator
-from typing import NamedTuple
 
 from flint import fmpq
 
@@ -23,10 +22,11 @@ SIGN = "%sign"
 _LARGEST_EQUATION = 3_000
 
 
-class Recipe(NamedTuple):
-    solved: list[tuple[Term, Term]]
-    """Unknowns with their values, each in terms of free unknowns and earlier solved ones."""
-    left_over: list[Term]
+Recipe = list[tuple[Term, Term]]
+"""Unknowns with their values, each in terms of free unknowns and earlier solved ones.
+
+An equation that it leaves out either holds anyway or has to hold by luck.
+"""
 
 
 def leaves(term: Term) -> list[Term]:
@@ -40,38 +40,50 @@ def bare_context() -> Context:
 
 def recipe_for(equations: list[Term], awkward: set[Term], zero: Term | None = None) -> Recipe:
     """Solve where possible for unknowns that are not `awkward`, with `zero` fixed at 0."""
-    solved, left_over = ([(zero, b.ZERO)] if zero else []), []
+    solved: Recipe = []
     pending = [replaced(equation, {zero: b.ZERO}) if zero else equation for equation in equations]
     counts = {equation: Counter(leaves(equation)) for equation in pending}
+    spread = Counter(unknown for own in counts.values() for unknown in own)
     while counts:
-        spread = Counter(unknown for own in counts.values() for unknown in own)
-
-        def cost(option: tuple[Term, Term]) -> tuple[bool, ...]:
-            equation, unknown = option
-            many = counts[equation][unknown] > 1
-            return many, spread[unknown] > 1, unknown in awkward, unknown not in equation.args  # noqa: B023
-
-        options = [
-            (e, unknown) for e, own in counts.items() for unknown in own if unknown.name != SIGN
-        ]
-        equation = min(options, key=cost)[0] if options else next(iter(counts))
-        ranked = sorted((option for option in options if option[0] is equation), key=cost)
-        repeated = bool(ranked) and cost(ranked[0])[0]
+        equation, ranked = _easiest(counts, spread, awkward)
+        spread.subtract((own := counts.pop(equation)).keys())
         found = None
-        if not ((repeated or zero) and _holds_anyway(equation)):
+        if ranked and not ((own[ranked[0]] > 1 or zero) and _holds_anyway(equation)):
             sign = b.entry(SIGN, b.number(len(solved)))
-            found = next(_solutions(equation, [u for _, u in ranked], counts[equation], sign), None)
-        del counts[equation]
+            found = next(_solutions(equation, ranked, own, sign), None)
         if found is None:
-            left_over.append(equation)
             continue
         solved.append(found)
         for other in [other for other, own in counts.items() if found[0] in own]:
-            del counts[other]
+            spread.subtract(counts.pop(other).keys())
             changed = replaced(other, dict([found]))
-            if len(own := leaves(changed)) <= _LARGEST_EQUATION:
-                counts[changed] = Counter(own)
-    return Recipe(solved[::-1], left_over)
+            if changed not in counts and len(unknowns := leaves(changed)) <= _LARGEST_EQUATION:
+                counts[changed] = Counter(unknowns)
+                spread.update(counts[changed].keys())
+    return ([(zero, b.ZERO)] if zero else []) + solved[::-1]
+
+
+def _easiest(
+    counts: dict[Term, Counter[Term]], spread: Counter[Term], awkward: set[Term]
+) -> tuple[Term, list[Term]]:
+    """The next equation to solve, and its unknowns. Best is one that occurs nowhere else."""
+    options = []
+    for equation, own in counts.items():
+        costs = {
+            unknown: (
+                count > 1,
+                spread[unknown] > 1,
+                unknown in awkward,
+                unknown not in equation.args,
+            )
+            for unknown, count in own.items()
+            if unknown.name != SIGN
+        }
+        options.append((min(costs.values(), default=()), equation, costs))
+        if not any(options[-1][0][:3]):
+            break
+    _, equation, costs = min(options, key=lambda option: option[0])
+    return equation, sorted(costs, key=costs.__getitem__)
 
 
 def _holds_anyway(equation: Term) -> bool:

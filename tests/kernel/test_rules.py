@@ -166,6 +166,18 @@ REFUSED = {
     ),
     "an empty product of zeros": record([SIZE], r"\prod_{j=2}^K 0 = 0"),
     "zero to the zero": record([SIZE], "x x^{K-1} = x^K"),
+    "a lemma's name is infinity": record(
+        [],
+        (r"\infty < \infty", by("lemma", "x", r"\infty", name="L1")),
+        lemmas=[record([], r"x < \infty")],
+    ),
+    "a hypothesis defines what is differentiated": record(
+        [], r"y = x^2 \implies \frac{d}{dx} (2y) = 0"
+    ),
+    "a rewrite empties a sum of meaning": record(
+        [SIZE, r"\sum_{j=2}^K \frac{1}{x} = y"],
+        (r"x \ne 0", by("cases", "x = 0", proofs=[(by("rewrite", "x = 0"),), ()])),
+    ),
     "infinity is a number": record([r"x < \infty"], r"\infty - \infty = 0"),
 }
 

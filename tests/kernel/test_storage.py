@@ -89,6 +89,12 @@ def test_a_size_that_is_differentiated_cannot_be_fixed():
         write_out_record(record([SIZE], r"\frac{d}{dK} K^2 = 2K"), {"K": 3})
 
 
+def test_writing_out_may_not_make_a_definition():
+    proof = record([SIZE, "Σ_j p_j = x^2"], r"\frac{d}{dx} (2 p_1) = 0")
+    with pytest.raises(DeriveError, match="definition"):
+        write_out_record(proof, {"K": 1})
+
+
 def test_a_deeply_nested_certificate_is_refused():
     certificate = []
     for _ in range(300):
