@@ -33,6 +33,8 @@ if TYPE_CHECKING:
 _DEFINITIONS_TRIED = 4
 """How many definitions are offered to the prover unasked. Each one that it unfolds costs more."""
 
+_UNTITLED = Phrase("title.untitled")
+
 _COLLECTED: ContextVar[list[Proof] | None] = ContextVar("collected", default=None)
 
 
@@ -49,7 +51,10 @@ def collecting() -> Iterator[list[Proof]]:
 
 def collect(proof: Proof) -> Proof:
     if (proofs := _COLLECTED.get()) is not None:
-        proofs.append(proof)
+        # A catalog entry that was run only to be cited is listed as a lemma, and not shown again.
+        lemmas = (lemma for record in proof.records for lemma in record.lemmas)
+        cited = [(lemma,) for lemma in lemmas if lemma.title.key not in ("", _UNTITLED.key)]
+        proofs[:] = [known for known in proofs if known.records not in cited] + [proof]
     return proof
 
 
@@ -79,7 +84,7 @@ class Derivation:
     """A proof under way. A formula is LaTeX or SymPy; a line is a `Line` or its label."""
 
     def __init__(self, title: Phrase | str = "", *, lang: str = "en") -> None:
-        self._draft = Draft(_phrase(title or None, Phrase("title.untitled")))
+        self._draft = Draft(_phrase(title or None, _UNTITLED))
         self._lang = lang
         self._lines: dict[str, Line] = {}
         self._last: Line | None = None

@@ -240,3 +240,14 @@ def test_users_latex_may_repeat_the_quantifier(front):
     each = r"\forall i \in \{1, \dots, n\}:"
     line = begun(f"{each} a_i = 1").apply(derive.step(lambda line: f"{front} 2 a_i = 2"))
     assert line.term == read_statement(f"{each} 2 a_i = 2")
+
+
+def test_catalog_entry_that_is_only_cited_is_not_collected():
+    with collecting() as proofs:
+        shown = derive.run("odds")
+        d = begun(
+            "0 < y < 1; let z = \\log \\frac{y}{1 - y}; let \\mathrm{Odds} = \\frac{y}{1 - y}"
+        )
+        d.apply(use_lemma(derive.run("sigmoid"), {}, 1, 2))
+        own = d.qed()
+    assert proofs == [shown, own]

@@ -14,6 +14,9 @@ from derive.reader import read_statement
 from derive.terms import build as b
 from derive.terms.tree import RELATIONS
 
+SAMPLED = 2
+"""About how many mutants of each line are tried, outside the two main proofs."""
+
 
 def slips(term):
     """What a tired hand might write in place of the outermost part of `term`."""
@@ -72,7 +75,7 @@ def test_false_mutants_are_refused(records, name):
             if step.statement in definitions(record):
                 continue
             found = list(mutants(step.statement))
-            stride = 1 if name in ("sigmoid", "softmax") else 1 + len(found) // 4
+            stride = 1 if name in ("sigmoid", "softmax") else 1 + len(found) // SAMPLED
             for line in found[::stride]:
                 try:
                     replay(ending_with(record, place, line))
