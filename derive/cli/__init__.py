@@ -1,5 +1,6 @@
 """The command line. Each command's module is imported only when that command runs."""
 
+import atexit
 import gc
 import os
 import sys
@@ -8,8 +9,11 @@ _INTERRUPTED, _PIPE_CLOSED = 130, 141
 
 
 def main() -> None:
-    # Imports make many objects and no garbage. Collecting rarely, and not at exit, saves a third.
-    gc.set_threshold(500_000)
+    """Run the command in `sys.argv`, and end the process."""
+    gc.set_threshold(500_000)  # imports make many objects and no garbage
+    finished: list[int] = []
+    if not any(argument.endswith(".py") for argument in sys.argv[1:]):
+        atexit.register(_skip_teardown, finished)  # first in, so it is the last handler to run
     for stream in (sys.stdout, sys.stderr):
         if hasattr(stream, "reconfigure"):
             stream.reconfigure(errors="backslashreplace")
@@ -23,5 +27,15 @@ def main() -> None:
     except BrokenPipeError:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # for the flush at exit
         status = _PIPE_CLOSED
-    gc.freeze()
+    finished.append(status)
     sys.exit(status)
+
+
+def _skip_teardown(finished: list[int]) -> None:
+    """Freeing SymPy object by object takes longer than checking a proof.
+
+    A user's program is not cut short in this way: it may have left a file open.
+    """
+    if finished:
+        sys.stderr.flush()
+        os._exit(finished[0])

@@ -6,6 +6,7 @@ import os
 import sys
 from collections.abc import Callable, Sequence
 from contextlib import suppress
+from importlib import import_module
 from typing import TYPE_CHECKING, NamedTuple, TypeVar
 
 import click
@@ -23,6 +24,12 @@ _ENDINGS = {
     ".txt": "terminal", ".tex": "latex", ".md": "markdown", ".qmd": "markdown",
     ".markdown": "markdown", ".html": "html", ".htm": "html", ".json": "json",
 }  # fmt: skip
+_WRITERS = {
+    "terminal": ("terminal", "plain"),
+    "latex": ("tex", "document"),
+    "markdown": ("markdown", "document"),
+    "html": ("html", "document"),
+}
 _Command = TypeVar("_Command", bound=Callable[..., None])
 
 language_option = click.option("--lang", type=click.Choice(languages()), help="Default: en.")
@@ -71,15 +78,10 @@ class Destination(NamedTuple):
             write_file(self.path, text.encode())
 
     def _written(self, pages: Sequence[Page]) -> str:
-        from derive.render import html, markdown, terminal, tex
-
-        writers: dict[str, Callable[[Sequence[Page]], str]] = {
-            "terminal": terminal.plain,
-            "latex": tex.document if self.path else tex.fragment,
-            "markdown": markdown.document,
-            "html": html.document,
-        }
-        return writers[self.form](pages)
+        module, name = _WRITERS[self.form]
+        name = "fragment" if self == ("latex", None) else name
+        text: str = getattr(import_module(f"derive.render.{module}"), name)(pages)
+        return text
 
 
 def show(pages: Sequence[Page], *, err: bool = False) -> None:

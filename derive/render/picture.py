@@ -1,9 +1,11 @@
 """A formula drawn in rows of characters, for a terminal."""
 
 from collections.abc import Iterable
+from functools import cache
 from itertools import groupby
 from operator import itemgetter
 from typing import NamedTuple
+from unicodedata import category, east_asian_width
 
 from derive.render.layout import (
     Binomial,
@@ -40,9 +42,13 @@ class Picture(NamedTuple):
 def cells(text: str) -> int:
     if text.isascii():
         return len(text)
-    from rich.cells import cell_len
+    return sum(map(_cells_of, text))
 
-    return cell_len(text)
+
+@cache
+def _cells_of(letter: str) -> int:
+    is_on_top = category(letter) in ("Mn", "Me") or "\u1160" <= letter <= "\u11ff"
+    return 0 if is_on_top else 2 if east_asian_width(letter) in "WF" else 1
 
 
 class Painter:

@@ -23,7 +23,15 @@ with atheris.instrument_imports(include=["derive"]):
 
 from derive.terms.tree import FUNCTIONS, RELATIONS, STATEMENTS
 
-NAMES = ["sigmoid", "softmax", "bayes", "logit-range", "decision-rule", "softmax-jacobian", "tanh-sigmoid"]
+NAMES = [
+    "sigmoid",
+    "softmax",
+    "bayes",
+    "logit-range",
+    "decision-rule",
+    "softmax-jacobian",
+    "tanh-sigmoid",
+]
 SAVED = [derive.run(name).to_json() for name in NAMES]
 SAVED.append(derive.run("softmax", classes=3).to_json())
 RULES = "have fix suppose cases absurd instance rewrite sum prod combine law lemma define"
