@@ -7,7 +7,7 @@ from derive.errors import DeriveError
 _CONTEXT = 36
 
 
-def _width(text: str) -> int:
+def width_of(text: str) -> int:
     return sum(2 if east_asian_width(letter) in "WF" else 1 for letter in text)
 
 
@@ -23,6 +23,6 @@ class ReadError(DeriveError):
         last = first + 2 * _CONTEXT
         shown = "".join(c if c.isprintable() else " " for c in self.text[first:last])
         lead, tail = "..." if first else "", "..." if last < len(self.text) else ""
-        indent = _width(lead + shown[: self.start - first])
-        marks = "^" * max(1, _width(shown[self.start - first : self.end - first]))
+        indent = width_of(lead + shown[: self.start - first])
+        marks = "^" * max(1, width_of(shown[self.start - first : self.end - first]))
         return f"{self.cause}\n  {lead}{shown}{tail}\n  {' ' * indent}{marks}"

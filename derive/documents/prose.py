@@ -1,0 +1,77 @@
+"""What the words around a formula say about it. English and Korean are understood."""
+
+import re
+
+_LINK = re.compile(r"\]\([^()\s]*\)")
+_SENTENCE_END = re.compile(r"[.?!]\s+(?=\S)|\n\s*\n(?=\s*\S)")
+
+
+def _cues(english: str, korean: str) -> re.Pattern[str]:
+    return re.compile(
+        rf"(?<![A-Za-z])(?:{'|'.join(english.split())})|{'|'.join(korean.split())}", re.I
+    )
+
+
+_SETS_OUT = _cues(
+    r"""let\b defin(?!ition) denot consider assum set\b setting take\b choos new\b general
+    condition constraint require subject if\b""",
+    "정의 하자 놓으면 놓고 가정 세팅 바꿔 일반화",
+)
+_TURNS_AWAY = _cues(
+    r"""suppos example instead another alternativ similarly otherwise other\b case\b say\b updat
+    modif approxim""",
+    "만약 예를 경우",
+)
+CONCLUDES = _cues(
+    r"""therefore thus hence so\b then\b giv(?:es|ing) get obtain yield becom follow implies we.have
+    finally rewrit re-?formul simplif rearrang solv substitut plug combin result i\.e\. equal leads
+    reduce written such.that divid multipl expand \\eqref \\ref""",
+    "따라서 그러므로 므로 정리하면 대입 도출 된다 됩니다 얻 그러면 즉 쓸수 전개",
+)
+REARRANGES = _cues(
+    r"rearrang solv(?:e|ing).for divid multipl expand identity simplif", "정리하면 전개 나누 곱하"
+)
+SUPPLIES = _cues(
+    r"""since because using use[sd]?\b fact recall note assum approx ignor drop neglect up.to constant
+    where given independ symmetr orthog taylor order small large sum.to add.up by\b as\b""",
+    "므로 때문 근사 무시 이용 상수 여기서",
+)
+"""The prose may bring a fact that no formula states."""
+
+STATES_GOAL = re.compile(
+    r"""(?:^|\*\*|\#[ ]|\\textbf\{)(?:Theorem|Lemma|Proposition|Corollary|Claim|정리(?=[ :.*]))
+    |\\begin\{(?:theorem|thm|lemma|lem|proposition|prop|corollary|cor|claim)\*?\}
+    |(?:\b(?:Show|Prove|Verify)|(?:will|to|[Ww]e(?:[ ]now)?)[ ](?:show|prove)|[Ww]e[ ]claim)\s+that""",
+    re.VERBOSE | re.MULTILINE,
+)
+STARTS_PROOF = re.compile(
+    r"(?:^|[*_#{] ?)(?:Proof|Solution|증명|풀이)|\\begin\{(?:proof|solution)\}", re.MULTILINE
+)
+ENDS_PROOF = re.compile(r"\\end\{(?:proof|solution)\}|∎|Q\.?E\.?D")
+SETS_UP = re.compile(
+    r"(?<![A-Za-z])(?:let|given(?! by)|assum|suppos|consider|if|where|with)\b", re.I
+)
+STATES_RESULT = _cues(r"then\b that\b are\b is\b", "이면")
+QUALIFIES = re.compile(
+    r"[\s,.]*(?::\w+:\s*)?(?:where|since|because|with|using|여기서|단,)(?![a-z])"
+)
+"""The prose after a display goes on to explain it."""
+
+
+def introduces(sentence: str) -> bool:
+    """Whether a sentence brings in something new, so that its equation need not follow."""
+    last = max((cue.start() for cue in _SETS_OUT.finditer(sentence)), default=None)
+    opens = last is not None and not CONCLUDES.search(sentence, last)
+    return opens or bool(_TURNS_AWAY.search(sentence))
+
+
+def supposes(sentence: str) -> bool:
+    return bool(_SETS_OUT.search(sentence))
+
+
+def last_sentence(prose: str) -> str:
+    return _SENTENCE_END.split(_LINK.sub("", prose[-600:]).replace("i.e. ", "i.e."))[-1]
+
+
+def ends_sentence(prose: str) -> bool:
+    return bool(_SENTENCE_END.search(prose + "x"))
