@@ -136,7 +136,9 @@ class Proof:
 
     @property
     def assumptions(self) -> tuple[Basic, ...]:
-        return tuple(as_sympy(term) for record in self.records for term in record.assumptions)
+        """As SymPy relations. One that holds for each index is a `derive.bridge.ForAll`."""
+        terms = (term for record in self.records for term in record.assumptions)
+        return tuple(as_sympy(term, quantified=True) for term in terms)
 
     @property
     def definitions(self) -> tuple[ProofStep, ...]:
@@ -233,10 +235,10 @@ class Proof:
         return document(self.pages(None), highlight=True)
 
 
-def as_sympy(term: Term) -> Basic:
+def as_sympy(term: Term, *, quantified: bool = False) -> Basic:
     from derive.bridge import to_sympy
 
-    return to_sympy(term)
+    return to_sympy(term, quantified=quantified)
 
 
 def _example(record: Record, wanted: bool) -> Example | None:

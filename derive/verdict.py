@@ -73,7 +73,7 @@ class Verdict:
         """What has to be added for the claim to hold, as SymPy relations."""
         from derive.proof import as_sympy
 
-        return tuple(map(as_sympy, self.decision.conditions))
+        return tuple(as_sympy(term, quantified=True) for term in self.decision.conditions)
 
     @property
     def counterexample(self) -> Counterexample | None:

@@ -5,7 +5,7 @@ import gc
 import os
 import sys
 
-_INTERRUPTED, _PIPE_CLOSED = 130, 141
+_FAILED, _INTERRUPTED, _PIPE_CLOSED = 2, 130, 141
 
 
 def main() -> None:
@@ -24,9 +24,11 @@ def main() -> None:
         sys.stdout.flush()
     except KeyboardInterrupt:
         status = _INTERRUPTED
-    except BrokenPipeError:
+    except OSError as error:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # for the flush at exit
-        status = _PIPE_CLOSED
+        status = _PIPE_CLOSED if isinstance(error, BrokenPipeError) else _FAILED
+        if status == _FAILED:  # a full disk, say
+            print(f"error: {error}", file=sys.stderr)
     finished.append(status)
     sys.exit(status)
 

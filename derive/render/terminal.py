@@ -27,6 +27,8 @@ STYLES = {
 }
 NARROWEST, WIDEST = 30, 100
 _BULLETS = {"checked": ("✓ ", "checked"), "rule": ("• ", "faint")}
+_FINER_CUTS = (r"[^ ]+ *", r".[^-+,]*", r".")
+"""Where text that is too long for a line is cut: at spaces, then at signs, then anywhere."""
 _SOFT_SPACE = "\0"
 """A space within a formula, at which a line ends only if it must."""
 
@@ -138,6 +140,12 @@ def wrapped(text: str, width: int) -> list[str]:
 
 def _words(text: str, width: int) -> Iterator[str]:
     for phrase in re.findall(r"[^ ]+ *", text):
-        phrase = phrase.replace(_SOFT_SPACE, " ")
-        for word in [phrase] if cells(phrase) <= width else re.findall(r"[^ ]+ *", phrase):
-            yield from [word] if cells(word.rstrip()) <= width else word
+        yield from _fitting(phrase.replace(_SOFT_SPACE, " "), width, _FINER_CUTS)
+
+
+def _fitting(text: str, width: int, cuts: tuple[str, ...]) -> Iterator[str]:
+    if not cuts or cells(text.rstrip()) <= width:
+        yield text
+    else:
+        for part in re.findall(cuts[0], text):
+            yield from _fitting(part, width, cuts[1:])
