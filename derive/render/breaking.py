@@ -1,6 +1,6 @@
 """Breaks a formula that is too wide into lines, at its loosest signs first."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 
 from derive.render.layout import (
     THIN,
@@ -8,6 +8,7 @@ from derive.render.layout import (
     Changed,
     Fence,
     Fraction,
+    Limits,
     Node,
     Root,
     Row,
@@ -23,6 +24,7 @@ Measure = Callable[[Node], float]
 
 _LOOSE = ("operator", "relation", "connective")
 _TALLEST_STACK = 12
+_INDENT = 0.04
 _SLACK = 0.86
 """The share of a line that one piece may take: a sign and an indent go with it."""
 
@@ -33,19 +35,29 @@ def broken(node: Node, width: float, measure: Measure) -> list[Node]:
         return [node]
     lines: list[list[Node]] = [[]]
     used, has_relation = 0.0, False
-    for group in groups(_pieces(node, width * _SLACK, measure)):
-        size = sum(map(measure, group))
-        for run in [group] if size <= width * 0.95 else [[piece] for piece in group]:
-            size = size if run is group else measure(run[0])
-            # After a side that took several lines, the other side starts one of its own.
-            is_other_side = len(lines) > 1 and not has_relation and _is(run[0], "relation")
-            has_relation = has_relation or _is(run[0], "relation")
-            if lines[-1] and (used + size > width or is_other_side):
-                lines.append([])
-                used = width * 0.05
-            lines[-1] += run
-            used += size
+    for run in _runs(node, width, measure):
+        size = sum(map(measure, run))
+        # After a side that took several lines, the other side starts one of its own.
+        is_other_side = len(lines) > 1 and not has_relation and _is(run[0], "relation")
+        has_relation = has_relation or _is(run[0], "relation")
+        if lines[-1] and (used + size > width or is_other_side):
+            lines.append([])
+            used = width * _INDENT
+        lines[-1] += run
+        used += size
     return [Row(tuple(line[_is(line[0], "space") :])) for line in lines]
+
+
+def _runs(node: Node, width: float, measure: Measure) -> Iterator[list[Node]]:
+    """Groups that each fit a line. One that does not is opened further, and at worst cut."""
+
+    def fits(group: list[Node]) -> bool:
+        return sum(map(measure, group)) <= width * (1 - _INDENT)
+
+    for group in groups(_pieces(node, width * _SLACK, measure)):
+        finer = [group] if fits(group) else groups(_pieces(row(*group), width * 0.6, measure))
+        for run in finer:
+            yield from [run] if fits(run) else ([piece] for piece in run)
 
 
 def groups(pieces: list[Node] | tuple[Node, ...]) -> list[list[Node]]:
@@ -54,6 +66,7 @@ def groups(pieces: list[Node] | tuple[Node, ...]) -> list[list[Node]]:
     previous: Node | None = None
     for piece in pieces:
         may_start = _is(piece, *_LOOSE, "space") and not _is(previous, *_LOOSE, "open")
+        may_start = may_start and not isinstance(previous, Limits)
         if not runs or may_start or _is(previous, "comma") or piece == Sign("sign", "/"):
             runs.append([])
         runs[-1].append(piece)

@@ -34,7 +34,7 @@ NAMES = [
 ]
 SAVED = [derive.run(name).to_json() for name in NAMES]
 SAVED.append(derive.run("softmax", classes=3).to_json())
-RULES = "have fix suppose cases absurd instance rewrite sum prod combine law lemma define"
+RULES = "have fix suppose cases induct absurd instance rewrite sum prod combine law lemma define"
 OPS = "num const var entry call prob cap add neg mul div pow root fn delta diff limit inf pi"
 WORDS = [*FUNCTIONS, *RELATIONS, *sorted(STATEMENTS), *RULES.split(), *OPS.split()]
 WORDS += ["", "0", "0.5", "9" * 900, "x^", "f_", "f'", "L1", "A9", "tangent", "\ud800", "\x1b[2J"]

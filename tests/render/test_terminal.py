@@ -71,6 +71,11 @@ def test_long_exponents_roots_numbers_and_subscripts_fit():
     assert shown.count("7" * 10) == 40
 
 
+def test_a_sum_stays_with_its_terms():
+    lines = proof_of("logistic-gradient").to_text().splitlines()
+    assert [line for line in lines if line.endswith("Σ")] == []
+
+
 def test_the_changed_part_is_highlighted():
     lines = terminal.lines(proof_of("sigmoid").pages("en"), 80)
     marked = [words.strip() for line in lines for words, style in line if style == "changed"]
