@@ -10,10 +10,16 @@ NUMBER_BITS = 100_000
 """Bits of a number that arithmetic may produce."""
 
 EXPONENT = 10_000
-"""Size of an integer exponent, and the degree of a polynomial."""
+"""Size of an integer exponent."""
 
 EXPANSION = 50_000
 """Terms of a polynomial once it is multiplied out."""
+
+DENOMINATORS = 40
+"""Different factors in a common denominator."""
+
+DERIVATIVE_SIZE = 50_000
+"""Parts of a derivative before it is simplified."""
 
 SUM_LENGTH = 1_000
 """Terms of a sum or product that is written out."""

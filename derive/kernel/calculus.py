@@ -10,6 +10,8 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import TYPE_CHECKING
 
+from derive import limits
+from derive.errors import LimitExceeded
 from derive.kernel.definitions import Definition
 from derive.terms import Term
 from derive.terms import build as b
@@ -76,6 +78,7 @@ class _Derivative:
     def __init__(self, context: Context, variable: Term) -> None:
         self.context, self.variable = context, variable
         self.done: dict[Term, Term] = {}
+        self.sizes: dict[Term, int] = {}
         definitions = context.definitions
         # If z = 2w, then w cannot stay fixed while z varies.
         tied = {name for d in definitions.of(variable) for name in d.mentions()}
@@ -87,7 +90,16 @@ class _Derivative:
         if term not in self.done:
             self.context.atoms.spend(1)
             self.done[term] = self._by_rule(term) or Term("diff", (term, self.variable), "d")
+            if self._size(self.done[term]) > limits.DERIVATIVE_SIZE:
+                raise LimitExceeded(
+                    f"a derivative would have more than {limits.DERIVATIVE_SIZE:,} parts"
+                )
         return self.done[term]
+
+    def _size(self, term: Term) -> int:
+        if term not in self.sizes:
+            self.sizes[term] = 1 + sum(map(self._size, term.args))
+        return self.sizes[term]
 
     def _are_constant(self, *terms: Term) -> bool:
         return all(self.of(term) == ZERO for term in terms)
@@ -134,9 +146,7 @@ class _Derivative:
         if symbol_of(term) == symbol_of(self.variable):
             pairs = zip(term.args, self.variable.args, strict=True)
             same = _product(*(Term("delta", pair) for pair in pairs if pair[0] != pair[1]))
-            # Another entry of the variable's own family may be defined through this one.
-            tied = term != self.variable and self._is_defined_through_own_family(term)
-            if tied:
+            if term != self.variable and self._is_defined_apart(term):
                 return self._defined(term)
             return same if term == self.variable or symbol_of(term) not in self.tied else None
         if term.name == self.variable.name and term.op != self.variable.op:
@@ -151,10 +161,13 @@ class _Derivative:
         is_integer = term.op == "var" and term in self.context.declared_integers
         return is_integer and symbol_of(term) not in self.context.definitions.dependent
 
-    def _is_defined_through_own_family(self, term: Term) -> bool:
+    def _is_defined_apart(self, term: Term) -> bool:
+        """Whether another entry of the variable's own family may move when the variable does."""
         definitions = self.context.definitions
-        mentioned = {name for d in definitions.of(term) for name in d.mentions()}
-        return symbol_of(term) in definitions.reach(mentioned) | definitions.dependent
+        own = definitions.of(term)
+        mentioned = definitions.reach({name for d in own for name in d.mentions()})
+        is_special = bool(own) and own != definitions.of(self.variable)
+        return is_special or symbol_of(term) in mentioned | definitions.dependent
 
     def _defined(self, term: Term) -> Term | None:
         if (

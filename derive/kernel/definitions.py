@@ -83,7 +83,11 @@ class Definitions:
             head = definition.head
             if statement in used or self.of(head) or _unprimed(symbol_of(head)) != symbol_of(head):
                 continue
-            if not self._is_circular(definition):
+            # After y = x^2, the c of y = c may follow y or may be a level that y reaches.
+            is_second = (
+                statement.op == "rel" and head != statement.args[0] and as_definition(statement)
+            )
+            if not is_second and not self._is_circular(definition):
                 self.define(definition)
                 used.add(statement)
             elif head.op != "call":
@@ -95,7 +99,15 @@ class Definitions:
             if d.head.op == "call" and "'" in d.head.name
         )
         for part in (part for statement in statements for part in statement.walk()):
-            if part.op == "diff":
+            if part.op == "implies":
+                self.dependent.update(map(symbol_of, heads_in(part.args[1])))
+            elif part.op == "forall" and part.args[3].op == "rel" and part.args[3].name == "=":
+                self.dependent.update(  # a recurrence, such as h_{t+1} = w h_t
+                    symbol_of(side)
+                    for side in part.args[3].args
+                    if side.op == "entry" and any(arg.op == "add" for arg in side.args)
+                )
+            elif part.op == "diff":
                 names = self.reach(symbols(part.args[0]))
                 if symbol_of(part.args[1]) not in names:
                     self.dependent |= {name for name in names if name[0] != "call"}
@@ -202,9 +214,11 @@ class Usage:
         self._entries: dict[Symbol, set[tuple[int | None, ...]]] = {}
 
     def note(self, statement: Term) -> None:
-        self.symbols |= names_in(statement)
+        self.symbols.update(("var", name, 0) for name in statement.free)
         for part in statement.walk():
-            if part.op == "entry":
+            if part.op == "call":
+                self.symbols.add(_unprimed(symbol_of(part)))
+            elif part.op == "entry":
                 self._entries.setdefault(symbol_of(part), set()).add(_literal_indices(part))
 
     def covers(self, name: Term) -> bool:

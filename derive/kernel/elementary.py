@@ -32,7 +32,10 @@ def exponential(context: Context, argument: Ratio) -> Ratio:
     """`exp` splits over the terms of its argument, and undoes `log`."""
     atoms = context.atoms
     product, under_logs = ratio.ONE, ratio.ONE
-    for piece, coefficient in argument.pieces(argument.atoms).items():
+    is_one_atom = argument.atom is not None
+    for piece, coefficient in (
+        {argument: ratio.ONE} if is_one_atom else argument.pieces(argument.atoms)
+    ).items():
         exponent = as_exponent(coefficient.num.terms[()])
         if piece.atom is not None and (log := atoms[piece.atom]).kind == "log":
             if exponent.denominator == 1:

@@ -139,8 +139,12 @@ class Facts:
                         self.integers.add(value)
                     if value.value is not None and value.whole is None and not indices:
                         self.absurd = True
-                    self._learn(b.rel(term, ">=", lower), indices)
-                    self._learn(b.rel(term, "<=", upper), indices)
+                    if (b.integer_value(lower) or 0) > 0:  # the commonest question of all
+                        self._bound(value, POSITIVE, indices, mirror=False)
+                    if lower != b.MINUS_INFINITY:
+                        self._learn(b.rel(term, ">=", lower), indices)
+                    if upper != b.INFINITY:
+                        self._learn(b.rel(term, "<=", upper), indices)
                 case Term("defined", (term,)):
                     if indices <= (key := context.canonical(term)).free:
                         self.valued.add(key)

@@ -63,6 +63,8 @@ class Poly:
         return total((self, -other))
 
     def __mul__(self, other: Poly) -> Poly:
+        if self is ONE or other is ONE:
+            return other if self is ONE else self
         short, long = (self, other) if len(self.terms) <= len(other.terms) else (other, self)
         if len(short.terms) == 1:
             ((monomial, value),) = short.terms.items()

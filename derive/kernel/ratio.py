@@ -6,6 +6,8 @@ from collections.abc import Iterable, Iterator
 
 from flint import fmpq
 
+from derive import limits
+from derive.errors import LimitExceeded
 from derive.kernel import polynomial
 from derive.kernel.errors import Undefined
 from derive.kernel.polynomial import UNIT, Exponent, Monomial, Poly, raised
@@ -131,7 +133,7 @@ def single(monomial: Monomial, value: fmpq = UNIT) -> Ratio:
     return Ratio(Poly({monomial: value}))
 
 
-ZERO, ONE, HALF = constant(0), constant(1), constant(fmpq(1, 2))
+ZERO, ONE, HALF = Ratio(polynomial.ZERO), Ratio(polynomial.ONE), constant(fmpq(1, 2))
 
 
 def expanded(den: Denominator) -> Poly:
@@ -161,6 +163,10 @@ def total(ratios: Iterable[Ratio]) -> Ratio:
             common[factor] = max(common.get(factor, 0), count)
     if not common:
         return Ratio(polynomial.total([part.num for part in parts]))
+    if len(common) > limits.DENOMINATORS:
+        raise LimitExceeded(
+            f"a common denominator would have more than {limits.DENOMINATORS} factors"
+        )
     widened = (
         part.num * expanded({f: n - part.den.get(f, 0) for f, n in common.items()})
         for part in parts

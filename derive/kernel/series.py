@@ -185,9 +185,7 @@ class _Series:
         if piece.den or not self.is_counted or not kinds <= {"exp", "pow"}:
             return None
         body = self.atoms.term(piece)
-        if any(
-            part.op in ("entry", "call", "diff") and self.index in part.args for part in body.walk()
-        ):
+        if any(part.op in ("entry", "call") and self.index in part.args for part in body.walk()):
             return None
         following = self._at(body, context.normal(self.index) + ONE)
         first, beyond = self._at(body, self.lower), self._at(body, self.upper + ONE)

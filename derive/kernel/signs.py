@@ -128,6 +128,8 @@ class Signs:
     def counterpart(self, poly: Poly) -> Ratio | None:
         """Something with the same sign, because `exp` and `log` are increasing."""
         atoms, value = self.atoms, Ratio(poly)
+        if not any(atoms[atom].kind in ("exp", "log") for atom in poly.atoms):
+            return None
         logs = [atom for atom in poly.atoms if atoms[atom].kind == "log"]
         if logs and all(
             len(monomial) == 1 and monomial[0][1] == 1 and c.height_bits() < 6
@@ -155,10 +157,13 @@ class Signs:
             return signs
         self.atoms.spend(len(poly.terms))
         facts = self.context.facts
+        if (signs := facts.signs(poly, frozenset()) & self._at_sight(poly)) in SETTLED:
+            self.settled[poly] = signs
+            return signs
         indices = self.context.indices_in(self.atoms.free(poly.atoms))
         if poly in self._open or len(self._open) >= _NESTING:
-            return facts.signs(poly, indices) & self._at_sight(poly)
-        if (signs := self._at_sight(poly)) not in SETTLED and facts.general:
+            return signs & facts.signs(poly, indices)
+        if facts.general:
             facts.instantiate([self.atoms[atom].term for atom in sorted(poly.atoms)])
         self._open.add(poly)
         try:

@@ -12,10 +12,10 @@ from derive.kernel.replay import Ledger, is_equation
 from derive.prover import mending, search
 from derive.prover.branch import Branch
 from derive.prover.conventions import Conventions
-from derive.prover.decision import Decision, Instance, Status
+from derive.prover.decision import Decision, Status
 from derive.prover.grounding import Ungroundable
 from derive.prover.models import Problem
-from derive.prover.refutation import Refuter
+from derive.prover.refutation import Refuter, Witness
 from derive.terms import Term
 from derive.terms import build as b
 
@@ -60,10 +60,13 @@ class _Question:
         self.past_limit: LimitExceeded | None = None
 
     def answer(self, prefer_conditions: bool, refute: bool) -> Decision:
+        # A proof will need a point at which the givens hold, so that may as well come first.
+        needs_point = refute and not all(map(self._is_harmless, self.assumptions))
+        if needs_point and self.refuter and (found := self.refuter.glance(1, 1)):
+            return self._refuted(found, prefer_conditions)
         if (record := self.proof(search.DIRECT)) is None:
-            counterexample = self._glance() if refute else None
-            if counterexample:
-                return self._refuted(counterexample, prefer_conditions)
+            if refute and (found := self._glance()):
+                return self._refuted(found, prefer_conditions)
             if self.past_limit:
                 raise self.past_limit
             record = self.proof(search.DEEP)
@@ -89,9 +92,18 @@ class _Question:
             return Decision(
                 Status.REFUTED, *self.posed, reason=Phrase("reason.nowhere_defined", (hopeless,))
             )
+        if refute and self.refuter and not self.refuter.held_at and self._is_always_false():
+            return Decision(Status.REFUTED, *self.posed, reason=Phrase("reason.always_false"))
         return self._mended(undefined) or self._unknown()
 
-    def _glance(self) -> Instance | None:
+    def _is_always_false(self) -> bool:
+        """For a claim that is too large to evaluate, a proof of its negation will do."""
+        if self.claim.op != "rel" or not self.is_satisfiable():
+            return False
+        negation = _Question(b.negation(self.claim), self.assumptions, self.effort / 4)
+        return negation.proof(search.DIRECT) is not None
+
+    def _glance(self) -> Witness | None:
         if self.refuter is None:
             return None
         if found := self.refuter.glance():
@@ -196,10 +208,8 @@ class _Question:
 
     def _under(self, conditions: list[Term]) -> Decision | None:
         """The conditional verdict, if the conditions prove the claim and leave it some room."""
-        record = self._with(conditions).proof(search.DEEP)
-        if (
-            record is None
-            or self._with([*map(mending.with_room, conditions)]).is_satisfiable() is False
+        if (record := self._with(conditions).proof(search.DEEP)) is None or not self._allows(
+            conditions
         ):
             return None
         for condition in conditions if len(conditions) > 1 else ():
@@ -209,6 +219,16 @@ class _Question:
         return Decision(
             Status.CONDITIONAL, *self.posed, record=record, conditions=tuple(conditions)
         )
+
+    def _allows(self, conditions: list[Term]) -> bool:
+        if any(mending.says_too_much(condition, self.claim) for condition in conditions):
+            return False
+        together = self._with([*map(mending.with_room, conditions)])
+        if (possible := together.is_satisfiable()) is not None:
+            return possible
+        # If the givens are easy to meet and the conditions are not, they may well be impossible.
+        sampler = together._sampler([])
+        return not (sampler and sampler.has_worlds() and self.is_satisfiable())
 
     def _with(self, more: list[Term]) -> "_Question":
         return _Question(self.claim, (*self.assumptions, *more), self.effort / 2)
@@ -243,7 +263,7 @@ class _Question:
         )
         return converse.proof(1) is not None
 
-    def _refuted(self, counterexample: Instance, prefer_conditions: bool) -> Decision:
+    def _refuted(self, witness: Witness, prefer_conditions: bool) -> Decision:
         mended = self._mended([]) if mending.may_apply(self.claim, self.assumptions) else None
         if (
             mended is None
@@ -254,12 +274,12 @@ class _Question:
         if mended and prefer_conditions:
             return mended
         conditions = mended.conditions if mended else ()
-        return Decision(
-            Status.REFUTED, *self.posed, counterexample=counterexample, conditions=conditions
-        )
+        return Decision(Status.REFUTED, *self.posed, witness=witness, conditions=conditions)
 
     def _unknown(self) -> Decision:
         held_at = self.refuter.held_at if self.refuter else 0
         key = "reason.held" if held_at else "reason.no_points"
+        if self.refuter and self.refuter.problem.is_too_large and not held_at:
+            key = "reason.too_large"
         reason = self.obstacle or Phrase(key, (b.number(held_at),) * bool(held_at))
         return Decision(Status.UNKNOWN, *self.posed, reason=reason, held_at=held_at)

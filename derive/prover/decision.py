@@ -1,5 +1,6 @@
 """What the prover answers about a claim."""
 
+from collections.abc import Callable
 from enum import StrEnum
 from typing import NamedTuple
 
@@ -47,10 +48,15 @@ class Decision(NamedTuple):
     """The proof. When the status is conditional, the conditions are its last assumptions."""
     conditions: tuple[Term, ...] = ()
     """What has to be added. A refuted claim has them too if they would mend it."""
-    counterexample: Instance | None = None
+    witness: Callable[[], Instance] | None = None
+    """A point that refutes the claim is certified; this makes it small and fit to be shown."""
     reason: Phrase | None = None
     """Why the status is unknown, or why the claim is refuted without a counterexample."""
     contradictory: bool = False
     """The givens contradict each other. The status is then unknown."""
     held_at: int = 0
     """At how many sampled points the claim held."""
+
+    @property
+    def counterexample(self) -> Instance | None:
+        return self.witness() if self.witness else None

@@ -9,10 +9,13 @@ from functools import cache
 from itertools import product
 from math import perm, prod
 
+from flint import fmpq
+
 from derive.errors import DeriveError
-from derive.kernel import calculus
+from derive.kernel import calculus, numeric
 from derive.kernel.context import Context
 from derive.kernel.domain import is_opaque
+from derive.kernel.errors import Undefined
 from derive.terms import Term
 from derive.terms import build as b
 from derive.terms.names import parse_name
@@ -68,7 +71,7 @@ class Scene:
         """Families of events that are read as the classes of one outcome."""
         self.has_probabilities = False
         members: dict[str, set[Term]] = {}
-        letters, calls = set(), []
+        letters, calls = set(), dict[tuple[str, int], Term]()
         events, quantities = set[tuple[str, str]](), set[tuple[str, str]]()
         pending = [(statement, False) for statement in statements]
         while pending:
@@ -77,7 +80,7 @@ class Scene:
                 self.has_probabilities = True
                 letters.add(term.name)
             elif term.op == "call":
-                calls.append(term)
+                calls[term.name, len(term.args)] = term
             elif term.op in ("var", "entry"):
                 if _base(term.name).lower() in _CONVENTIONAL_WORDS and not context.definitions.of(
                     term
@@ -89,7 +92,7 @@ class Scene:
                     members.setdefault(term.name, set()).add(term)
             inside = term.op == "prob" or (in_event and term.op != "entry")
             pending += ((arg, inside) for arg in term.args)
-        for call in calls:
+        for call in calls.values():
             base = _base(call.name)
             if (
                 len(base) > 1
@@ -98,12 +101,20 @@ class Scene:
                 or "bb:" in call.name
             ):
                 raise Ungroundable(call, conventional=True)
+            plain = Term("call", call.args, call.name.replace("'", ""))
+            is_overloaded = sum(name == call.name for name, _ in calls) > 1
+            if context.definitions.of(plain) or is_overloaded:
+                raise Ungroundable(call)
             if call.name in letters or context.definitions.varies_unseen(call):
                 raise Ungroundable(call)
             if "'" in call.name and len(call.args) > 1:
                 raise Ungroundable(call)
-        for op, name in sorted(events & quantities):
-            raise Ungroundable(Term(op, (b.var("i"),) * (op == "entry"), name))
+        for op, name in sorted(events):
+            parts = parse_name(name)
+            # Ā and A' may be the complement of A, and Ω everything.
+            is_derived = parts and (parts.accents or parts.marks) and (op, parts.base) in events
+            if (op, name) in quantities or is_derived or name == "Ω":
+                raise Ungroundable(Term(op, (b.var("i"),) * (op == "entry"), name))
         self.partitions = {
             name
             for name, found in members.items()
@@ -157,8 +168,8 @@ class Ground:
         if term.op == "var" and term.name in bound:
             return bound[term.name]
         values = {name: b.number(bound[name]) for name in term.free if name in bound}
-        if (value := whole_number(substitute(term, values))) is None:
-            raise Ungroundable(term)
+        if (value := whole_number(closed := substitute(term, values))) is None:
+            value = _integer(closed)
         return value
 
     def _entry(self, term: Term, bound: dict[str, int]) -> Term:
@@ -244,6 +255,18 @@ class Ground:
             share: b.div(mass(share.name, *share.args), mass(share.name, *share.args[1:]))
             for share in self.probabilities
         }
+
+
+def _integer(term: Term) -> int:
+    try:
+        value = numeric.evaluate(term, {})
+    except (Undefined, numeric.Inexact):
+        raise Ungroundable(term) from None
+    if not isinstance(value, fmpq) or value.q != 1:
+        raise Ungroundable(term)
+    if value.height_bits() > 64:
+        raise TooLarge
+    return int(value.p)
 
 
 def _simple(event: Term) -> Iterator[Term]:

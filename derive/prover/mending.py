@@ -21,7 +21,9 @@ def for_definedness(branch: Branch, depth: int) -> list[Term]:
     """The obligations of the goal that do not follow. The branch then knows them."""
     conditions = []
     eliminate(branch)
-    pending = [owed.statement for owed in branch.context.domain.of(branch.goal)][::-1]
+    # Shortest first, so that log(ab) asks for a > 0 and b > 0, and not for ab > 0.
+    owed_by_goal = (owed.statement for owed in branch.context.domain.of(branch.goal))
+    pending = sorted(owed_by_goal, key=_length)[::-1]
     while pending:
         owed = pending.pop()
         if branch.context.holds(owed):
@@ -35,6 +37,11 @@ def for_definedness(branch: Branch, depth: int) -> list[Term]:
             branch.context.add(conditions[-1])
         branch.context.add(owed)
     return conditions
+
+
+def _length(statement: Term) -> tuple[bool, int]:
+    core = b.unquantified(statement)[1]
+    return core.op == "defined" and core.args[0].op != "pow", sum(1 for _ in core.walk())
 
 
 def _plainer(context: Context, owed: Term) -> list[Term]:
@@ -153,6 +160,14 @@ def _ranges(branch: Branch, goals: list[Term]) -> Iterator[Term]:
             has_terms = b.rel(part.args[2], ">=", part.args[1])
             if b.INFINITY not in has_terms.walk() and not branch.context.has(has_terms):
                 yield has_terms
+
+
+def says_too_much(condition: Term, claim: Term) -> bool:
+    """`δ_ij ≠ 0` pins i to j, and that a limit is defined is all that `lim < ∞` says."""
+    core = b.unquantified(condition)[1]
+    if core.op == "rel":
+        return core.args[0].op == "delta"
+    return any(part.op == "rel" and any(map(b.is_infinite, part.args)) for part in claim.walk())
 
 
 def with_room(condition: Term) -> Term:

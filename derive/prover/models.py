@@ -57,6 +57,7 @@ class Problem:
             for s in self.assumptions
             if s not in self.ranges.values() or not _is_about(s, self.ranges.keys())
         ]
+        self.is_too_large = False
         self._worlds: dict[object, World | None] = {}
 
     def integer_choices(self) -> list[dict[str, int]]:
@@ -110,7 +111,8 @@ class Problem:
                 self._worlds[key] = World(
                     self, Ground(integers, self.scene.partitions if classes else set())
                 )
-            except (TooLarge, Ungroundable):
+            except (TooLarge, Ungroundable) as error:
+                self.is_too_large |= isinstance(error, TooLarge)
                 self._worlds[key] = None
         return self._worlds[key]
 

@@ -21,6 +21,25 @@ from derive.terms import build as b
 _SIMPLIFIED_UNKNOWNS = 24
 
 
+class Witness:
+    """A certified counterexample. It is made small and readable only when it is asked for."""
+
+    def __init__(self, world: World, point: Point) -> None:
+        self._world, self._point = world, point
+        self._instance: Instance | None = None
+
+    def __call__(self) -> Instance:
+        if self._instance is None:
+            with numeric.precision(BITS):
+                world, simplest = self._world, _simplest(self._world, self._point)
+                point = simplest if world.is_certain_at(simplest) else self._point
+                self._instance = _counterexample(world, point)
+        return self._instance
+
+    def __getstate__(self) -> dict[str, Instance]:
+        return {"_instance": self()}  # balls cannot be pickled
+
+
 class Refuter:
     """Samples a problem whose one other statement is the claim."""
 
@@ -30,12 +49,16 @@ class Refuter:
         self.held_at = 0
         self.found: tuple[World, Point] | None = None
         self._has_model = False
+        self._unconfirmed: tuple[World, Point] | None = None
         with numeric.precision(BITS):
             self.choices = problem.integer_choices()
 
     def has_model(self) -> bool:
         """Whether the assumptions are certainly satisfiable."""
         with numeric.precision(BITS):
+            if self._unconfirmed and not self._has_model:
+                world, candidate = self._unconfirmed
+                self._has_model = world.is_certain_at(candidate)
             for world in self._worlds(12) if not self._has_model else ():
                 for extreme in (False, False, True):
                     point = world.sample(self.random, extreme=extreme)
@@ -44,16 +67,20 @@ class Refuter:
                         return True
         return self._has_model
 
-    def glance(self) -> Instance | None:
+    def has_worlds(self) -> bool:
+        """Whether the statements can be written out at some size."""
+        return any(self._worlds(12))
+
+    def glance(self, worlds: int = 6, points: int = 2) -> Witness | None:
         """A few ordinary points at the smallest sizes, which catch nearly every false equation."""
         with numeric.precision(BITS):
-            for world in self._worlds(6):
-                for _ in range(2 if self.problem.ranges else 4):
+            for world in self._worlds(worlds):
+                for _ in range(points if self.problem.ranges or points == 1 else 2 * points):
                     if found := self._try(world, world.sample(self.random)):
                         return found
         return None
 
-    def look_hard(self, points: int) -> Instance | None:
+    def look_hard(self, points: int) -> Witness | None:
         """Larger sizes, extreme and degenerate values, and a climb towards an inequality's edge."""
         with numeric.precision(BITS):
             worlds = list(self._worlds(max(points // 10, 1)))
@@ -115,17 +142,17 @@ class Refuter:
         for unknown in [u for u in in_equations if u not in world.ground.weights][: count // 2]:
             yield world.sample(self.random, zero=unknown)
 
-    def _try(self, world: World, point: Point | None) -> Instance | None:
+    def _try(self, world: World, point: Point | None) -> Witness | None:
         if point is None:
             return None
         try:
             if not _fails(world, point):
                 self.held_at += 1
+                self._unconfirmed = self._unconfirmed or (world, point)
                 return None
-            for candidate in (_simplest(world, point), point):
-                if world.is_certain_at(candidate) and _fails(world, candidate):
-                    self.found, self._has_model = (world, candidate), True
-                    return _counterexample(world, candidate)
+            if world.is_certain_at(point):
+                self.found, self._has_model = (world, point), True
+                return Witness(world, point)
         except (Undefined, Inexact):
             pass
         return None

@@ -3,7 +3,11 @@
 from collections.abc import Iterator
 from functools import lru_cache
 
+from derive import limits
+from derive.errors import LimitExceeded
 from derive.terms.tree import RELATIONS, Term
+
+_PRINTABLE_DIGITS = 4_000  # Python converts between int and str up to 4,300
 
 
 @lru_cache(maxsize=256)
@@ -15,6 +19,8 @@ def var(name: str) -> Term:
 def number(numerator: int, denominator: int = 1) -> Term:
     if numerator < 0:
         return neg(number(-numerator, denominator))
+    if numerator.bit_length() > 3 * _PRINTABLE_DIGITS:
+        raise LimitExceeded(f"an index or an exponent has more than {limits.DIGITS:,} digits")
     whole = Term("num", (), str(numerator))
     return whole if denominator == 1 else div(whole, number(denominator))
 
@@ -97,7 +103,8 @@ def integer_value(term: Term) -> int | None:
     if term.op == "neg":
         inner = integer_value(term.args[0])
         return None if inner is None else -inner
-    return int(term.name) if term.op == "num" and "." not in term.name else None
+    is_whole = term.op == "num" and "." not in term.name and len(term.name) < _PRINTABLE_DIGITS
+    return int(term.name) if is_whole else None
 
 
 def is_infinite(term: Term) -> bool:

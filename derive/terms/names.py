@@ -9,6 +9,7 @@ A last `^` on an entry or a call says that its first argument is a bracketed sup
 """
 
 import re
+from functools import lru_cache
 from typing import NamedTuple
 
 ACCENTS = ("hat", "bar", "tilde", "vec", "dot", "bold", "cal", "bb")
@@ -74,6 +75,7 @@ class Name(NamedTuple):
     """`^` or `_` when the first argument is written there, and otherwise empty."""
 
 
+@lru_cache(maxsize=1024)
 def parse_name(name: str) -> Name | None:
     """The parts of `name`, or None if it is not a name."""
     if not (match := _NAME.fullmatch(name)):

@@ -32,7 +32,6 @@ Brackets are not stored: a sum inside a sum, or a product inside a product, had 
 
 from __future__ import annotations
 
-from collections.abc import Iterator
 from typing import Final
 
 FUNCTIONS = {
@@ -103,6 +102,8 @@ class Term:
                     if place
                 )
                 self._free = _NOTHING.union(*parts)
+            elif len(self.args) == 1:
+                self._free = self.args[0].free
             else:
                 self._free = _NOTHING.union(*[arg.free for arg in self.args])
         return self._free
@@ -110,10 +111,11 @@ class Term:
     def with_args(self, *args: Term) -> Term:
         return Term(self.op, args, self.name)
 
-    def walk(self) -> Iterator[Term]:
+    def walk(self) -> list[Term]:
         """This term and all that are inside it, in the order written."""
-        pending = [self]
+        found, pending = [], [self]
         while pending:
-            term = pending.pop()
-            yield term
-            pending += term.args[::-1]
+            found.append(term := pending.pop())
+            if term.args:
+                pending += term.args[::-1]
+        return found

@@ -1,3 +1,4 @@
+import pickle
 from concurrent.futures import ThreadPoolExecutor
 
 import flint
@@ -24,6 +25,11 @@ def test_a_counterexample_has_the_smallest_size_and_small_numbers():
 def test_a_counterexample_satisfies_the_given_equations():
     values = values_of(decided("Σ_i p_i = 1 ;; ∀i: p_i > 0 |- Σ_i p_i^2 = 1"))
     assert values == {"K": "2", "p_1": "0.5", "p_2": "0.5"}
+
+
+def test_a_refutation_can_be_sent_to_another_process():
+    decision = decided(r"|- e^x = 1 + x")
+    assert pickle.loads(pickle.dumps(decision)).counterexample == decision.counterexample
 
 
 def test_a_tiny_gap_is_shown_with_enough_digits():
@@ -76,6 +82,11 @@ def test_a_condition_may_not_pin_contradict_or_restate(text):
     assert decided(text, prefer_conditions=True).status in ("refuted", "unknown")
 
 
+def test_the_conditions_are_the_plainest_ones():
+    conditions = decided(r"|- \log(a c) = \log a + \log c").conditions
+    assert conditions == tuple(statements("a > 0", "c > 0"))
+
+
 def test_unknown_says_how_often_the_claim_held():
     decision = decided(r"|- \sin(x + y) = \sin(x) \cos(y) + \cos(x) \sin(y)")
     assert decision.status == "unknown" and decision.held_at > 50
@@ -114,7 +125,15 @@ def test_satisfiable(texts, expected):
     assert satisfiable(statements(*texts)) is expected
 
 
-@pytest.mark.parametrize("text", ["|- 9^{9^{9^9}} = 1", "|- (a+b+c+d)^{500} = (d+c+b+a)^{500} + 0"])
+@pytest.mark.parametrize(
+    "text",
+    [
+        "|- 9^{9^{9^9}} = 1",
+        r"|- \frac{d^{40}}{dx^{40}} e^{x^2} = 1",
+        r"|- \sum_{i=1}^{300} \frac{1}{x+i} = \sum_{i=1}^{300} \frac{1}{i+x}",
+        "|- (a+b+c+d)^{500} = (d+c+b+a)^{500} + 0",
+    ],
+)
 def test_work_past_a_limit_is_refused(text):
     with pytest.raises(LimitExceeded):
         decided(text)
@@ -123,6 +142,11 @@ def test_work_past_a_limit_is_refused(text):
 def test_threads_get_the_same_verdicts_and_leave_the_precision_alone():
     texts = [r"|- 1 + e^{-40} = 1", "a x = a y |- x = y", r"|- e^{\pi} > \pi^e", "|- x/x = 1"] * 8
     before = flint.ctx.prec
+
+    def verdict(text):
+        decision = decided(text)
+        return decision._replace(witness=None), decision.counterexample
+
     with ThreadPoolExecutor(8) as pool:
-        assert list(pool.map(decided, texts)) == list(map(decided, texts))
+        assert list(pool.map(verdict, texts)) == list(map(verdict, texts))
     assert flint.ctx.prec == before
