@@ -27,7 +27,7 @@ class Context:
         self.declared_integers: set[Term] = set(parent.declared_integers) if parent else set()
         self.supposed: bool = parent.supposed if parent else False
         """Whether a hypothesis is in force, so that a contradiction closes a case."""
-        self.nestings: dict[tuple[tuple[Term, ...], Ratio], Atom] = (
+        self.nestings: dict[tuple[str, tuple[Term, ...], Ratio], Atom] = (
             dict(parent.nestings) if parent else {}
         )
         self.facts: Facts = parent.facts.copy(self) if parent else Facts(self, [])

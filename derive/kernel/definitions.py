@@ -90,7 +90,7 @@ class Definitions:
             if not is_second and not self._is_circular(definition):
                 self.define(definition)
                 used.add(statement)
-            elif head.op != "call":
+            elif head.op != "call" and symbols(definition.body) - _own_symbols(definition):
                 self.dependent.add(symbol_of(head))
         # f'(x) = a x is no definition, but it says that f is no constant.
         self.dependent.update(
@@ -251,6 +251,11 @@ def _apart(first: tuple[int | None, ...], second: tuple[int | None, ...]) -> boo
 def _differ(first: Term, second: Term) -> bool:
     """Whether two entries of one family have different literal indices."""
     return first.op == "entry" and _apart(_literal_indices(first), _literal_indices(second))
+
+
+def _own_symbols(definition: Definition) -> set[Symbol]:
+    """`A_ij = A_ji` mentions nothing else, so it ties A to nothing."""
+    return {symbol_of(definition.head), *(("var", name, 0) for name in definition.parameters)}
 
 
 def _is_plain_family(definition: Definition) -> bool:

@@ -50,6 +50,9 @@ class Setting(NamedTuple):
 def establish(context: Context, goal: Term, certificate: Certificate, setting: Setting) -> None:
     """Check that `certificate` proves `goal`. The context is used up."""
     remaining: Term | None = goal
+    if certificate:
+        # What is evident stays so, and side conditions are often plainer before any rewriting.
+        context.has(b.defined(goal))
     for inference in certificate:
         if remaining is None:
             raise NotEstablished("the certificate goes on after its goal is proved")

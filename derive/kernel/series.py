@@ -209,7 +209,7 @@ class _Series:
         if (index := self.atoms.index(*self.limits, term.free)) != self.index:
             return self.context.normal(rebind(term, index))
         atom = Atom(term, self.op, piece)
-        return self.context.atom(self._in_any_order(atom) if self.op == "sum" else atom)
+        return self.context.atom(self._in_any_order(atom))
 
     def _shifted(self, body: Term) -> Term | None:
         """The same series with its first subscript made the bare index."""
@@ -266,11 +266,11 @@ class _Series:
         return None
 
     def _in_any_order(self, atom: Atom) -> Atom:
-        """One atom for all the ways of nesting the same sums over a rectangle."""
-        if not any(self.atoms[inner].kind == "sum" for inner in atom.argument.num.atoms):
+        """One atom for all the ways of nesting the same sums, or products, over a rectangle."""
+        if not any(self.atoms[inner].kind == self.op for inner in atom.argument.num.atoms):
             return atom
         binders: list[tuple[Term, Term, Term]] = []
-        body = _flattened(atom.term, binders)
+        body = flattened(atom.term, binders) if self.op == "sum" else _chained(atom.term, binders)
         bound = {index.name for index, _, _ in binders}
         if len(binders) > _SWAPPED_INDICES or any(
             not bound.isdisjoint(limit.free) for binder in binders for limit in binder[1:]
@@ -281,24 +281,31 @@ class _Series:
             for index, lower, upper in order:
                 renaming[index.name] = self.atoms.index(lower, upper, around)
                 around.add(renaming[index.name].name)
-            key = tuple(renaming.values()), self.context.normal(substitute(body, renaming))
+            key = self.op, tuple(renaming.values()), self.context.normal(substitute(body, renaming))
             if (known := self.context.nestings.setdefault(key, atom)) != atom:
                 return known
         return atom
 
 
-def _flattened(term: Term, binders: list[tuple[Term, Term, Term]]) -> Term:
+def flattened(term: Term, binders: list[tuple[Term, Term, Term]]) -> Term:
     """The body of a product of nested sums, whose indices are added to `binders`."""
     match term:
         case Term("sum", (_, lower, upper, _)) if not is_opaque(term):
             binders.append((index := b.var(f"%{len(binders)}"), lower, upper))
-            return _flattened(body_at(term, index), binders)
+            return flattened(body_at(term, index), binders)
         case Term("mul", factors):
-            return b.mul(*(_flattened(factor, binders) for factor in factors))
+            return b.mul(*(flattened(factor, binders) for factor in factors))
         case Term("div", (top, bottom)):
-            return b.div(_flattened(top, binders), bottom)
+            return b.div(flattened(top, binders), bottom)
         case Term("pow", (Term("sum") as base, exponent)) if exponent == b.TWO:
-            return _flattened(b.mul(base, base), binders)
+            return flattened(b.mul(base, base), binders)
+    return term
+
+
+def _chained(term: Term, binders: list[tuple[Term, Term, Term]]) -> Term:
+    while term.op == "prod" and len(term.args) == 4 and not is_opaque(term):
+        binders.append((index := b.var(f"%{len(binders)}"), term.args[1], term.args[2]))
+        term = body_at(term, index)
     return term
 
 

@@ -168,11 +168,14 @@ class _Question:
         if sampler and sampler.has_model():
             return True
         try:
-            return (
-                False if search.is_contradictory(self.context(0.3), self.ledger.setting) else None
-            )
+            self.ledger.refuse_contradiction()
+            if search.is_contradictory(self.context(0.3), self.ledger.setting):
+                return False
+        except StepRejected:
+            return False
         except LimitExceeded:
-            return None
+            pass
+        return None
 
     def _is_harmless(self, assumption: Term) -> bool:
         """Whether no other harmless assumption can contradict this one."""
@@ -198,7 +201,9 @@ class _Question:
         """An obligation of the claim that cannot hold, where the givens can."""
         owed = [own.statement for own in self.context().domain.of(self.claim)] if conditions else []
         for count, obligation in enumerate(owed):
-            if b.unquantified(obligation)[1].op == "rel" and not self.context().holds(obligation):
+            if b.unquantified(obligation)[1].op in ("rel", "in") and not self.context().holds(
+                obligation
+            ):
                 together = _Question(
                     self.claim, (*self.assumptions, *owed[: count + 1]), self.effort
                 )

@@ -60,12 +60,12 @@ def doubtful_factors(context: Context, value: Ratio) -> list[Poly]:
     return [factor for factor in factors if not context.knows(Ratio(factor), NON_ZERO)]
 
 
-def solutions(context: Context, gap: Ratio) -> list[Solution]:
+def solutions(context: Context, gap: Ratio, wanted: tuple[str, ...] = _NAMES) -> list[Solution]:
     """The ways to solve `gap = 0` for an atom in which it is linear, the most useful first."""
     if not gap or len(factors := doubtful_factors(context, gap)) != 1:
         return []
     found = list(_linear(context, factors[0]))
-    if not any(solution.atom.kind in _NAMES for solution in found):
+    if not any(solution.atom.kind in wanted for solution in found):
         other = context.signs.counterpart(factors[0])
         if other and len(factors := doubtful_factors(context, other)) == 1:
             found += _linear(context, factors[0])
@@ -145,13 +145,13 @@ def _use_family(branch: Branch, statement: Term) -> None:
     names = {index.name for index in indices}
     options = [
         option
-        for option in solutions(context, gap_of(context, body))
-        if option.atom.kind in _NAMES[1:]
+        for option in solutions(context, gap_of(context, body), _NAMES[1:])
+        if option.atom.kind in (*_NAMES[1:], "sum")
         and names <= option.atom.term.free
         and not _recurs(context, option)
         and context.knows(option.coefficient, NON_ZERO)
     ]
-    options.sort(key=lambda option: option.atom.term != body.args[0])
+    options.sort(key=lambda option: (option.atom.kind == "sum", option.atom.term != body.args[0]))
     for option in options[:1]:
         solved = b.rel(option.atom.term, "=", context.atoms.term(_value(context, option)))
         if option.atom.term == body.args[0] and option.coefficient.value:
@@ -180,7 +180,7 @@ def _recurs(context: Context, solution: Solution) -> bool:
             is_alike = symbol_of(part) == symbol_of(own) and (
                 own.op != "prob" or _shape(part) == _shape(own)
             )
-            if is_alike and context.indices_in(part.free):
+            if is_alike and context.indices_in(part.free) and own.op != "sum":
                 return True
     return False
 

@@ -47,6 +47,7 @@ def _solve(branch: Branch, depth: int) -> Certificate | None:
             ):
                 return branch.then()
         tactics.add_term_bounds(branch)
+        tactics.add_swaps(branch)
     eliminate(branch, _show_non_zero if depth else None)
     if context.supposed and context.absurd:
         return branch.then()
@@ -80,7 +81,7 @@ def _solve_relation(branch: Branch, depth: int) -> Certificate | None:
         return branch.then()
     if not depth:
         return None
-    for tactic in (tactics.add_series_laws, tactics.add_combination):
+    for tactic in (tactics.add_series_laws, tactics.add_symmetries, tactics.add_combination):
         before = len(branch.inferences)
         tactic(branch)
         if len(branch.inferences) > before:
@@ -209,7 +210,7 @@ def is_contradictory(context: Context, setting: rules.Setting) -> bool:
             binders, _ = b.unquantified(statement)
             if binders and b.unquantified(statement)[1].name != "=":
                 branch.infer("sum", statement)
-            for limit in binders[0][1:] if binders else ():
+            for limit in (*binders[0][1:], b.ZERO) if binders else ():
                 if not b.is_infinite(limit):
                     branch.infer("instance", statement, limit)
     except Undefined:

@@ -6,11 +6,13 @@ from derive.kernel import instances, laws, polynomial
 from derive.kernel.atoms import Atom
 from derive.kernel.polynomial import Poly
 from derive.kernel.ratio import Ratio
+from derive.kernel.replay import is_equation
+from derive.kernel.series import flattened
 from derive.prover.branch import Branch, presentable
 from derive.prover.elimination import gap_of
 from derive.terms import Term
 from derive.terms import build as b
-from derive.terms.substitution import body_at, rebind
+from derive.terms.substitution import body_at, rebind, replaced, substitute
 from derive.terms.tree import BINDERS
 
 
@@ -91,9 +93,46 @@ def add_term_bounds(branch: Branch) -> None:
     for series in dict.fromkeys(_written_series(branch)):
         index = branch.new_index(series)
         term = body_at(series, index)
-        bound = b.throughout(rebind(series, index), b.rel(term, "<=", series))
-        if bound not in branch.context.stated and branch.context.has(bound):
-            branch.have(bound, ())
+        for relation in ("<", "<="):
+            bound = b.throughout(rebind(series, index), b.rel(term, relation, series))
+            if branch.context.has(bound):
+                branch.have(bound, ())
+                break
+
+
+def add_swaps(branch: Branch) -> None:
+    """Know the goal's double sums in the other order, in which a given inner sum may show."""
+    families = (b.unquantified(s)[1] for s in branch.relations() if s.op == "forall")
+    if any(side.op == "sum" for family in families for side in family.args):
+        for outer in branch.goal.walk():
+            if outer.op == "sum" and outer.free <= branch.goal.free and outer.args[3].op == "sum":
+                inner = outer.args[3]
+                swapped = inner.with_args(
+                    *inner.args[:3], outer.with_args(*outer.args[:3], inner.args[3])
+                )
+                if swapped.free == outer.free and branch.context.has(
+                    equation := b.rel(outer, "=", swapped)
+                ):
+                    branch.have(equation, ())
+
+
+def add_symmetries(branch: Branch) -> None:
+    """Use a `∀` equation that cannot rewrite, such as `A_ij = A_ji`, once in each sum."""
+    context = branch.context
+    families = [s for s in branch.relations() if s.op == "forall" and is_equation(s)]
+    for atom in atoms_of(branch, gap_of(context, branch.goal)) if families else ():
+        if atom.kind != "sum":
+            continue
+        binders: list[tuple[Term, Term, Term]] = []
+        body = flattened(atom.term, binders)
+        for family in families:
+            own, equation = b.unquantified(family)
+            for values in instances.choices(context, family, [body]):
+                names = {binder[0].name: value for binder, value in zip(own, values, strict=True)}
+                old, new = substitute(equation, names).args
+                if old != new and old in body.walk():
+                    changed = b.rel(body, "=", replaced(body, {old: new}))
+                    branch.infer("sum", presentable(b.quantified(binders, changed)))
 
 
 def _nested_forms(series: Term) -> Iterator[Term]:

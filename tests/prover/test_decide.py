@@ -130,7 +130,7 @@ def test_satisfiable(texts, expected):
     [
         "|- 9^{9^{9^9}} = 1",
         r"|- \frac{d^{40}}{dx^{40}} e^{x^2} = 1",
-        r"|- \sum_{i=1}^{300} \frac{1}{x+i} = \sum_{i=1}^{300} \frac{1}{i+x}",
+        r"x > 0 |- \sum_{i=1}^{300} \frac{1}{x+i} = \sum_{i=1}^{300} \frac{1}{i+x}",
         "|- (a+b+c+d)^{500} = (d+c+b+a)^{500} + 0",
     ],
 )
