@@ -11,10 +11,10 @@ from derive.kernel.domain import Domain, is_opaque
 from derive.kernel.errors import NotEstablished, Undefined
 from derive.kernel.facts import Facts
 from derive.kernel.normal import normal_form
-from derive.kernel.numeric import SIGNS_OF
+from derive.kernel.numeric import SETTLED, SIGNS_OF
 from derive.kernel.polynomial import Poly
 from derive.kernel.ratio import Ratio
-from derive.kernel.signs import SETTLED, Signs
+from derive.kernel.signs import Signs
 from derive.terms import Term
 from derive.terms import build as b
 from derive.terms.substitution import body_at, substitute, symbol_of, symbols

@@ -13,7 +13,7 @@ from flint import arb, fmpq, fmpz
 
 from derive.errors import DeriveError, LimitExceeded
 from derive.kernel.errors import Undefined
-from derive.kernel.polynomial import rational_power
+from derive.kernel.polynomial import Exponent, rational_power
 from derive.terms import Term
 
 Number = fmpq | arb
@@ -21,6 +21,9 @@ Number = fmpq | arb
 NEGATIVE, ZERO, POSITIVE = 1, 2, 4
 NON_POSITIVE, NON_ZERO, NON_NEGATIVE, ANY = 3, 5, 6, 7
 """A set of possible signs is a sum of the first three."""
+
+SETTLED = (0, NEGATIVE, ZERO, POSITIVE)
+"""The sets that nothing can narrow. The empty one means that the facts contradict."""
 
 SIGNS_OF = {
     "=": ZERO,
@@ -78,6 +81,14 @@ def signs_of_sum(first: int, second: int) -> int:
     either = (first | second) & NON_ZERO
     opposed = first & flipped(second) & NON_ZERO
     return ANY if opposed else either | (first & second & ZERO)
+
+
+def signs_of_power(signs: int, exponent: Exponent) -> int:
+    if exponent <= 0:
+        signs &= NON_ZERO
+    if exponent.denominator != 1:
+        return signs & NON_NEGATIVE
+    return signs if exponent % 2 else (signs & ZERO) | (POSITIVE if signs & NON_ZERO else 0)
 
 
 def signs_of(number: Number) -> int:

@@ -6,30 +6,31 @@ means that the context cannot hold.
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from functools import reduce
-from heapq import heappop, heappush
 from typing import TYPE_CHECKING, TypeVar
 
 from flint import fmpq
 
-from derive.kernel import elementary, instances, numeric, polynomial, ratio
+from derive.kernel import elementary, numeric, ratio
 from derive.kernel.atoms import Atom, rational
 from derive.kernel.errors import Undefined
 from derive.kernel.numeric import (
     ANY,
     NEGATIVE,
     NON_NEGATIVE,
-    NON_POSITIVE,
     NON_ZERO,
     POSITIVE,
+    SETTLED,
     ZERO,
     flipped,
+    signs_of_power,
     signs_of_product,
     signs_of_sum,
 )
-from derive.kernel.polynomial import Exponent, Monomial, Poly, raised, times
+from derive.kernel.polynomial import Exponent, Monomial, Poly
 from derive.kernel.ratio import Ratio
+from derive.kernel.remainders import SEARCHED_TERMS, Remainders
 from derive.terms import Term
 from derive.terms import build as b
 from derive.terms.substitution import body_at
@@ -37,15 +38,11 @@ from derive.terms.substitution import body_at
 if TYPE_CHECKING:
     from derive.kernel.context import Context
 
-SETTLED = (0, NEGATIVE, ZERO, POSITIVE)
 
 _T = TypeVar("_T")
 _A = TypeVar("_A")
 
 _NESTING = 5
-_REMAINDERS = 24
-_SEARCHED_TERMS = 40
-_GROWTH = 3
 _BITS = 256
 
 
@@ -84,7 +81,7 @@ class Signs:
         number, factors = value.factors()
         signs, tangled = numeric.signs_of(number), []
         for factor, exponent in factors:
-            own = _signs_of_power(self._of_factor(factor), exponent)
+            own = signs_of_power(self.of_factor(factor), exponent)
             if own in SETTLED or exponent % 2 == 0:
                 signs = signs_of_product(signs, own)
             else:
@@ -92,15 +89,17 @@ class Signs:
         together = reduce(signs_of_product, (own for _, own in tangled), POSITIVE)
         if len(tangled) > 1 and signs != ZERO:
             leading, product = reduce(Poly.__mul__, (factor for factor, _ in tangled)).monic()
-            together &= signs_of_product(numeric.signs_of(leading), self._of_factor(product))
+            together &= signs_of_product(numeric.signs_of(leading), self.of_factor(product))
         return signs_of_product(signs, together)
 
     def has_no_sign(self, value: Ratio) -> bool:
         """Whether the facts clash over a factor. Asking for a sign stops at the first answer."""
         for factor, _ in value.factors()[1] if value else ():
-            signs = self._of_factor(factor) & self._by_terms(factor) & self._by_shape(factor)
-            is_small = len(factor.terms) <= _SEARCHED_TERMS
-            if not signs or (is_small and not self._by_facts(factor, signs, frozenset(), (0,))):
+            signs = self.of_factor(factor) & self._by_terms(factor) & self._by_shape(factor)
+            is_small = len(factor.terms) <= SEARCHED_TERMS
+            if not signs or (
+                is_small and not Remainders(self.context).narrowed(factor, signs, frozenset(), (0,))
+            ):
                 return True
         return False
 
@@ -112,7 +111,7 @@ class Signs:
             case Term("pow", (base, _)) if base == b.E:
                 return POSITIVE
             case Term("pow", (base, exponent)) if (whole := b.integer_value(exponent)) is not None:
-                return _signs_of_power(self.as_written(base), whole)
+                return signs_of_power(self.as_written(base), whole)
             case Term("mul" | "div", parts):
                 each = [self.as_written(part) for part in parts]
                 each[-1] &= NON_ZERO if term.op == "div" else ANY
@@ -120,7 +119,7 @@ class Signs:
             case Term("add", parts):
                 signs = reduce(signs_of_sum, map(self.as_written, parts))
             case Term("sum", (_, lower, upper, _, *_)) if not {lower, upper} & {*b.INFINITIES}:
-                signs = self._of_series(term)
+                signs = self.of_series(term)
             case _:
                 signs = ANY
         return signs if signs in SETTLED else signs & self.of(self.context.normal(term))
@@ -149,7 +148,7 @@ class Signs:
                     return gap if side == POSITIVE else -gap
         return None
 
-    def _of_factor(self, poly: Poly) -> int:
+    def of_factor(self, poly: Poly) -> int:
         """The signs of a monic polynomial."""
         if signs := self.settled.get(poly) or self._doubtful.get(poly):
             return signs
@@ -168,11 +167,11 @@ class Signs:
         self._open.add(poly)
         try:
             signs &= facts.signs(poly, indices)
-            for method in (self._by_terms, self._by_value, self._by_shape):
+            for method in (self._by_terms, self.by_value, self._by_shape):
                 if signs not in SETTLED:
                     signs &= method(poly)
-            if not (signs in SETTLED or self.is_hurried or len(poly.terms) > _SEARCHED_TERMS):
-                signs = self._by_facts(poly, signs, indices)
+            if not (signs in SETTLED or self.is_hurried or len(poly.terms) > SEARCHED_TERMS):
+                signs = Remainders(self.context).narrowed(poly, signs, indices)
         finally:
             self._open.discard(poly)
         if signs in SETTLED:
@@ -190,9 +189,9 @@ class Signs:
     def _by_terms(self, poly: Poly) -> int:
         if (number := Ratio(poly).atom) is not None:
             return self._of_atom(self.atoms[number])
-        return self._of_terms(poly)
+        return self.of_terms(poly)
 
-    def _of_terms(self, poly: Poly) -> int:
+    def of_terms(self, poly: Poly) -> int:
         signs = ZERO
         for monomial, coefficient in poly.terms.items():
             signs = signs_of_sum(signs, self._of_term(monomial, coefficient))
@@ -204,14 +203,14 @@ class Signs:
         signs = POSITIVE if coefficient > 0 else NEGATIVE
         for atom, exponent in monomial:
             if self.atoms[atom].kind != "exp":
-                own = self._of_factor(self.atoms.polys[atom])
-                signs = signs_of_product(signs, _signs_of_power(own, exponent))
+                own = self.of_factor(self.atoms.polys[atom])
+                signs = signs_of_product(signs, signs_of_power(own, exponent))
         return signs
 
     def _of_atom(self, atom: Atom) -> int:
         match atom.kind:
             case "abs" | "base":
-                return _signs_of_power(self.of(atom.argument), 2)
+                return signs_of_power(self.of(atom.argument), 2)
             case "root" | "erf":
                 return self.of(atom.argument)
             case "pow":
@@ -220,10 +219,10 @@ class Signs:
             case "gamma":
                 return POSITIVE if self.of(atom.argument) == POSITIVE else NON_ZERO
             case "sum" | "prod" | "series":
-                return self._of_series(atom.term)
+                return self.of_series(atom.term)
         return ANY
 
-    def _of_series(self, series: Term) -> int:
+    def of_series(self, series: Term) -> int:
         _, lower, upper, _, *skipped = series.args
         context = self.context
         body = body_at(series, self.atoms.index(lower, upper, series.free))
@@ -240,7 +239,7 @@ class Signs:
             else each | ZERO
         )
 
-    def _by_value(self, poly: Poly) -> int:
+    def by_value(self, poly: Poly) -> int:
         if any(self.atoms[atom].term.free for atom in poly.atoms):
             return ANY
         try:
@@ -250,7 +249,7 @@ class Signs:
             return ANY
 
     def _by_shape(self, poly: Poly) -> int:
-        if len(poly.terms) > _SEARCHED_TERMS or self._is_plain(poly):
+        if len(poly.terms) > SEARCHED_TERMS or self._is_plain(poly):
             return ANY
         signs = ANY if (other := self.counterpart(poly)) is None else self.of(other)
         for atom in sorted(poly.atoms) if len(poly.terms) > 1 else ():
@@ -270,7 +269,7 @@ class Signs:
 
     def _of_quadratic(self, constant: Poly, linear: Poly, square: Poly) -> int:
         """Without real roots, a quadratic has the sign of its leading coefficient."""
-        side = self._of_terms(square)
+        side = self.of_terms(square)
         if side not in (POSITIVE, NEGATIVE):
             return ANY
         discriminant = self.of(Ratio(linear * linear - (square * constant).scaled(fmpq(4))))
@@ -288,130 +287,3 @@ class Signs:
             | (self.of(second) & NON_ZERO if excess & NEGATIVE else 0)
             | (self.of(first) & self.of(second) | ZERO if excess & ZERO else 0)
         )
-
-    def _by_facts(
-        self, poly: Poly, signs: int, indices: frozenset[str], enough: tuple[int, ...] = SETTLED
-    ) -> int:
-        """Take multiples of facts away, shortest remainder first.
-
-        Throughout, `poly` is the remainder plus something whose sign is among `taken`.
-        """
-        queue, seen = [(0, 0, poly, ZERO)], {(poly, ZERO)}
-        for _ in range(_REMAINDERS):
-            if not queue:
-                break
-            _, _, rest, taken = heappop(queue)
-            if rest is not poly:
-                signs &= signs_of_sum(self._of_remainder(rest, indices), taken)
-                if signs in enough:
-                    break
-            if len(seen) < _REMAINDERS * 4:
-                for state in self._reductions(rest, taken, indices):
-                    if state not in seen and len(state[0].terms) <= len(poly.terms) + _GROWTH:
-                        seen.add(state)
-                        heappush(queue, (len(state[0].terms), len(seen), *state))
-        return signs
-
-    def _reductions(
-        self, poly: Poly, taken: int, indices: frozenset[str]
-    ) -> Iterator[tuple[Poly, int]]:
-        for fact, bound in self._facts_about(poly, indices):
-            self.atoms.spend(1)
-            for multiple in _multiples(poly, fact):
-                own = ZERO if bound == ZERO else signs_of_product(self._of_terms(multiple), bound)
-                if (after := signs_of_sum(taken, own)) != ANY:
-                    self.atoms.spend(1 + len(multiple.terms) * len(fact.terms) // 4)
-                    yield poly - multiple * fact, after
-
-    def _of_remainder(self, poly: Poly, indices: frozenset[str]) -> int:
-        if (signs := self._of_terms(poly)) in SETTLED:
-            return signs
-        facts = self.context.facts
-        number, factors = Ratio(poly).factors()
-        product = numeric.signs_of(number)
-        for factor, exponent in factors:
-            own = facts.signs(factor, indices) & self._of_terms(factor) & self._by_value(factor)
-            product = signs_of_product(product, _signs_of_power(own, exponent))
-        leading, monic = poly.monic()
-        return (
-            signs
-            & product
-            & signs_of_product(numeric.signs_of(leading), facts.signs(monic, indices))
-        )
-
-    def _facts_about(self, poly: Poly, indices: frozenset[str]) -> Iterator[tuple[Poly, int]]:
-        facts = self.context.facts
-        for fact in facts.about(poly):
-            if len(fact.terms) > _SEARCHED_TERMS:
-                continue
-            bound = facts.signs(fact, indices)
-            if bound == NON_ZERO and self.context.is_integer(Ratio(fact)):
-                bound &= self._of_factor(fact) if self._is_within(fact, indices) else ANY
-            if bound in (POSITIVE, NEGATIVE) and self.context.is_integer(Ratio(fact)):
-                yield (
-                    (fact - polynomial.ONE if bound == POSITIVE else fact + polynomial.ONE),
-                    bound | ZERO,
-                )
-            elif bound & NON_ZERO != NON_ZERO:
-                yield fact, bound
-        for number in sorted(poly.atoms):
-            for value, bound in self._facts_of_atom(number, poly):
-                if not value.den and value and bound & NON_ZERO != NON_ZERO:
-                    yield value.num, bound
-
-    def _is_within(self, poly: Poly, indices: frozenset[str]) -> bool:
-        return self.context.indices_in(self.atoms.free(poly.atoms)) <= indices
-
-    def _facts_of_atom(self, number: int, poly: Poly) -> Iterator[tuple[Ratio, int]]:
-        atom, value, context = self.atoms[number], ratio.single(((number, 1),)), self.context
-        match atom.kind:
-            case "var" if index := self.atoms.indices.get(atom.term.name):
-                for limit, side in ((index.lower, NON_NEGATIVE), (index.upper, NON_POSITIVE)):
-                    if not b.is_infinite(limit):
-                        yield value - context.normal(limit), side
-            case "abs":
-                yield value - atom.argument, NON_NEGATIVE
-                yield value + atom.argument, NON_NEGATIVE
-            case "delta" | "sin" | "cos" | "erf":
-                yield value - ratio.ONE, NON_POSITIVE
-                yield value + ratio.ONE, NON_NEGATIVE
-            case "exp" if len(poly.terms) > 1:
-                yield value - ratio.ONE, self.of(atom.argument)
-            case "sum" if len(poly.terms) > 1:
-                yield from self._without_one_term(atom.term, value, poly)
-
-    def _without_one_term(
-        self, series: Term, value: Ratio, poly: Poly
-    ) -> Iterator[tuple[Ratio, int]]:
-        """A sum less one of its terms is the sum of the others."""
-        index, lower, upper, body = series.args
-        context, others = self.context, [self.atoms[atom].term for atom in sorted(poly.atoms)]
-        for point in instances.guesses(context, index, body, others):
-            if context.has(b.within(point, lower, upper)):
-                rest = self._of_series(series.with_args(*series.args, point))
-                yield value - context.normal(context.at(series, point)), rest
-
-
-def _signs_of_power(signs: int, exponent: Exponent) -> int:
-    if exponent <= 0:
-        signs &= NON_ZERO
-    if exponent.denominator != 1:
-        return signs & NON_NEGATIVE
-    return signs if exponent % 2 else (signs & ZERO) | (POSITIVE if signs & NON_ZERO else 0)
-
-
-def _multiples(poly: Poly, fact: Poly) -> Iterator[Poly]:
-    """For each term of `fact`, the multiple of `fact` that would cancel it from `poly`."""
-    for divisor, scale in fact.terms.items():
-        if not divisor or any(exponent < 0 or atom not in poly.atoms for atom, exponent in divisor):
-            continue
-        inverse, terms = raised(divisor, -1), {}
-        for monomial, coefficient in poly.terms.items():
-            exponents = dict(monomial)
-            # A quotient may bring in no new root or reciprocal, which might be undefined.
-            if all(exponents.get(atom, 0) >= exponent for atom, exponent in divisor):
-                terms[times(monomial, inverse)] = coefficient / scale
-        if terms:
-            yield Poly(terms)
-        if len(terms) > 1 and len(fact.terms) > 1:
-            yield from (Poly({monomial: value}) for monomial, value in list(terms.items())[:3])

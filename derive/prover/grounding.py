@@ -69,7 +69,6 @@ class Scene:
     def __init__(self, context: Context, statements: Sequence[Term]) -> None:
         self.partitions: set[str] = set()
         """Families of events that are read as the classes of one outcome."""
-        self.has_probabilities = False
         members: dict[str, set[Term]] = {}
         letters, calls = set(), dict[tuple[str, int], Term]()
         events, quantities = set[tuple[str, str]](), set[tuple[str, str]]()
@@ -77,7 +76,6 @@ class Scene:
         while pending:
             term, in_event = pending.pop()
             if term.op == "prob":
-                self.has_probabilities = True
                 letters.add(term.name)
             elif term.op == "call":
                 calls[term.name, len(term.args)] = term
