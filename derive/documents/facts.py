@@ -11,7 +11,8 @@ from derive.documents.report import Place
 from derive.terms import Term
 
 _PER_NAME = 3
-_MOST = 10
+_MOST = 8
+_THROWAWAY = frozenset("abcfghuvwx")
 
 Key = tuple[str, str]
 """A name, or a piece of notation that acts as one, such as `P(C | X)` with any index on C."""
@@ -87,6 +88,8 @@ class Facts:
         self.standing: list[Fact] = []
         """What `derive: assume` comments state."""
         self.seen: set[Key] = set()
+        self.mistakes: set[tuple[Term, Term]] = set()
+        """The two sides of each equation that is known to be wrong."""
 
     def add(self, fact: Fact, *, heads: bool = False) -> None:
         """`heads` makes it the latest word on its left side, in place of any earlier one."""
@@ -110,7 +113,7 @@ class Facts:
         found = [
             fact
             for fact in recent
-            if fact.live and (fact.passage.block.section == section or _defines(fact, key))
+            if fact.live and (fact.passage.block.section == section or _lasts(fact, key))
         ]
         found.sort(key=lambda fact: not _defines(fact, key))
         return found[:_PER_NAME]
@@ -134,9 +137,9 @@ class Facts:
         for _ in range(2):
             reach = keys.union(*(fact.keys for fact in found))
             near = {fact: None for key in sorted(reach) for fact in self.about(key, section)}
-            fresh = [fact for fact in near if fact not in found]
+            fresh = [fact for fact in near if fact not in found and len(fact.keys - reach) < 3]
             fresh.sort(key=lambda fact: (len(fact.keys - reach), -fact.number))
-            found += fresh[: _MOST // 2]
+            found += fresh[:3]
         return without_loose(found, keys)
 
 
@@ -152,9 +155,14 @@ def without_loose(facts: list[Fact], keys: frozenset[Key]) -> list[Fact]:
 
 def _loose_keys(fact: Fact) -> Iterable[Key]:
     """A definition is needed for the name that it defines, whatever else it brings in."""
-    if fact.is_equation and fact.head.op in ("var", "entry", "call"):
+    if fact.is_equation and fact.head.op in ("var", "entry", "call") and not is_random(fact.head):
         return [key for key in fact.keys if _defines(fact, key)]
-    return [key for key in fact.keys if key[0] != "mean"]
+    return fact.keys
+
+
+def _lasts(fact: Fact, key: Key) -> bool:
+    """Whether a fact outlives its section: a definition does, unless its name is a throwaway."""
+    return _defines(fact, key) and key[1] not in _THROWAWAY
 
 
 def _defines(fact: Fact, key: Key) -> bool:

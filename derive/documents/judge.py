@@ -167,6 +167,7 @@ class Judge:
         claim, passage = step.claims[0], step.passage
         self.facts.seen |= step.keys(self.notation)
         if checked.status is Status.REFUTED or step.is_tainted:
+            self.facts.mistakes |= {(step.head, claim.args[1]), (claim.args[0], claim.args[1])}
             thread.sound = thread.sound or step.posed_left or claim.args[0]
             return
         proved = checked.status in (Status.PROVED, Status.CONDITIONAL)

@@ -14,7 +14,6 @@ from derive.reader.context import mapped, slots
 from derive.reader.lenient import opaque
 from derive.terms import Term
 from derive.terms import build as b
-from derive.terms.names import parse_name
 from derive.terms.substitution import replaced, substitute
 
 _RANDOM_LETTERS = frozenset("XYZ")
@@ -186,7 +185,7 @@ class Lowering:
         self.depth += 1
         body = self.quantity(mapped(body, apart))
         self.depth -= 1
-        size = b.var(self.notation.fresh(("outcomes", term.name), "M"))
+        size = b.var(self.notation.fresh(("outcomes", term.name), "outcomes"))
         fixed = (self.constants - {name.name for name in measure[:1] if "sim" in term.name}) | (
             self.notation.indices
         )
@@ -196,8 +195,8 @@ class Lowering:
             if part.op == "sum" and part.args[2] == size:
                 return part
             if part.op in ("var", "entry") and part.name not in fixed and part.name != size.name:
-                stem = _labelled(part.name)
-                name = self.notation.fresh(("value", part.name, term.name), stem)
+                name = self.notation.fresh(("value", part.name, term.name), "value")
+                self.notation.outcomes[name] = part.name
                 return b.entry(name, *part.args, outcome)
             if part.op in ("sum", "prod", "limit", "diff"):
                 kept = part.args[part.op == "diff"]
@@ -215,6 +214,8 @@ class Lowering:
         point, weight = (opaque(name, outcome, *limits) for name in ("point", "weight"))
         if not limits:
             point, weight = (opaque(f"{p.name} {variable.name}", outcome) for p in (point, weight))
+        if limits[1:] and limits[0] == b.ZERO and limits[1] in (b.ONE, b.INFINITY):
+            point = b.exp(point)  # the points inside these limits are positive
         self.depth += 1
         body = self.quantity(replaced(body, {variable: point}))
         self.depth -= 1
@@ -250,12 +251,6 @@ class Lowering:
         names = {name.name for name in _names(body)}
         known = body.op in ("var", "entry") or variable.name in names
         return not known and names.isdisjoint(self.functions) and body.op != "call" and bool(names)
-
-
-def _labelled(name: str) -> str:
-    """A name for the values that `name` takes at each outcome."""
-    parts = parse_name(name)
-    return "".join(f"{accent}:" for accent in parts.accents) + parts.base if parts else "value"
 
 
 def as_definition(head: Term, body: Term) -> Term | None:

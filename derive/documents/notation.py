@@ -1,6 +1,6 @@
 """What a document's names stand for, as far as the way that it uses them shows."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 
 from derive.documents.passages import Passage
@@ -43,6 +43,9 @@ class Notation:
         self.letter_ranges: dict[str, tuple[Term, Term]] = {}
         self.unknown: dict[str, tuple[str, str, int]] = {}
         """The op, name and number of arguments that each made-up call stands for."""
+        self.outcomes: dict[str, str] = {}
+        """For each family of values at the outcomes of an expectation, the name as written."""
+        self._counts_by_stem: Counter[str] = Counter()
         self._joined: dict[object, object] = {}
         self._fresh: dict[object, str] = {}
         parts = [part for passage in passages for term in _terms(passage) for part in term.walk()]
@@ -70,8 +73,8 @@ class Notation:
         if key not in self._fresh:
             name = stem
             while name in self.names:
-                name = f"{stem}_{len(self.names)}"
-                stem += "" if name not in self.names else "x"
+                self._counts_by_stem[stem] += 1
+                name = f"{stem}_{self._counts_by_stem[stem]}"
             self.names.add(name)
             self._fresh[key] = name
         return self._fresh[key]
@@ -180,7 +183,8 @@ class Notation:
             return term.op != "entry" or len(term.args) == 1
         if _shape_name(term) in self.matrices.get(section, ()):
             return True
-        return term.op == "var" and base_of(name) in _CAPITALS and name not in self.scalars
+        is_number = name in self.scalars or name in self.random or "bar:" in name
+        return term.op == "var" and base_of(name) in _CAPITALS and not is_number
 
 
 def _shape_name(term: Term) -> str:

@@ -49,7 +49,7 @@ STARTS_PROOF = re.compile(
 )
 ENDS_PROOF = re.compile(r"\\end\{(?:proof|solution)\}|∎|Q\.?E\.?D")
 SETS_UP = re.compile(
-    r"(?<![A-Za-z])(?:let|given(?! by)|assum|suppos|consider|if|where|with)\b", re.I
+    r"(?<![A-Za-z])(?:let|given(?! by)|define\b|assum|suppos|consider|if|where|with)\b", re.I
 )
 STATES_RESULT = _cues(r"then\b that\b are\b is\b", "이면")
 QUALIFIES = re.compile(

@@ -81,7 +81,7 @@ def find_slip(
     if len(parts) > _LARGEST or any(map(_is_beyond_numbers, parts)):
         return None
     heads = {fact.head.name for fact in facts if fact.is_equation}
-    if any(part.op == "diff" and part.args[1].name in heads for part in parts):
+    if any(p.op == "diff" and p.args[1].name in heads for p in parts):
         return None  # which of its definitions a writer holds fixed is anyone's guess
     if pose(claim, [], setting).claim != pose(claim, [], setting, as_scalars=True).claim:
         latitude = latitude._replace(kinds=latitude.kinds & {"sign"}, algebra=False)
@@ -101,14 +101,28 @@ def find_slip(
         for edit, edited in _edited(claim, chosen, setting, latitude)
         if trial.holds(unknowns.replace(posed.lowering.statement(setting.renamed(edited))))
     )
-    true = (pair for pair in islice(edits, 4) if _is_true(pair[1], chosen, setting))
+    true = (pair for pair in islice(edits, 6) if _is_true(pair[1], chosen, setting))
     mending, mended = next(true, (None, claim))
     if mending and not _has_real_values(unknowns, trial):
         return None
     if not mending and not (latitude.algebra and _is_algebra(claim, unknowns, trial, setting)):
         return None
-    found = _counterexample(posed, unknowns)
-    return found and Slip(found, mending, mended.args[0] != claim.args[0])
+    if not (found := _counterexample(posed, unknowns)):
+        return None
+    return Slip(
+        _to_the_point(found, pose(claim, fewer, setting, as_scalars=True)),
+        mending,
+        mended.args[0] != claim.args[0],
+    )
+
+
+def _to_the_point(instance: Instance, posed: Posed) -> Instance:
+    """Leave out the values that only remote facts need."""
+    names = {p.name.replace("'", "") for term in (posed.claim, *posed.givens) for p in term.walk()}
+    return instance._replace(
+        values=tuple(pair for pair in instance.values if pair[0].name.replace("'", "") in names),
+        functions=tuple(f for f in instance.functions if f.args[0].name in names),
+    )
 
 
 def _is_true(claim: Term, facts: list[Fact], setting: Setting) -> bool:

@@ -19,7 +19,8 @@ from derive.terms import build as b
 from derive.terms.substitution import substitute
 
 _BITS = 128
-_POINTS = 3
+_POINTS = 2
+_MANY_EQUATIONS = 4
 _PLAIN = [fmpq(top, bottom) for bottom in (7, 11, 13, 17) for top in range(1, bottom)]
 _FRACTIONS = (fmpq(1, 10), fmpq(1, 2), fmpq(3, 4))
 
@@ -105,12 +106,13 @@ class _PlainWorld(World):
     """Prefers numbers between 0 and 1 with nothing special about them."""
 
     def pool(self, unknown: Term, extreme: bool = False) -> list[fmpq]:
-        allowed = super().pool(unknown, extreme)
         if extreme or unknown.name == SIGN:
-            return allowed
-        return (
-            _PLAIN if set(_FRACTIONS) <= set(allowed) else [v for v in allowed if v > 0] or allowed
-        )
+            return super().pool(unknown, extreme)
+        if all(unknowns != {unknown} for _, unknowns in self.constraints):
+            return _PLAIN
+        allowed = super().pool(unknown)
+        positive = [value for value in allowed if value > 0]
+        return _PLAIN if all(value in positive for value in _FRACTIONS) else positive or allowed
 
 
 class Trial:
@@ -126,23 +128,27 @@ class Trial:
             ledger = Ledger(assumptions)
             self.context = ledger.context(tuple(ledger.lines))
             with numeric.precision(_BITS):
-                self.sample(Problem(self.context, assumptions, [claim]))
+                self.sample(Problem(self.context, assumptions, [claim]), _POINTS)
         except DeriveError:
             self.points = []
 
-    def sample(self, problem: Problem) -> None:
+    def sample(self, problem: Problem, count: int) -> None:
         worlds: dict[int, World] = {}
         choices = _roomy(problem.integer_choices())
-        for number in range(_POINTS if choices else 0):
+        for number in range(count if choices else 0):
             number %= len(choices)
             if number not in worlds:
                 worlds[number] = _PlainWorld(problem, Ground(choices[number], set()))
-            if point := worlds[number].sample(self.random):
-                self.points.append((worlds[number], point))
-                self.fails |= point.truth(worlds[number].others[0]) is False
+            world = worlds[number]
+            if (point := world.sample(self.random)) is None:
+                break
+            self.points.append((world, point))
+            self.fails = point.truth(world.others[0]) is False
+            if self.fails or len(world.equations) > _MANY_EQUATIONS:
+                break
 
     def holds(self, statement: Term) -> bool:
-        """Whether no point shows `statement` to fail, and it has a value at most of them."""
+        """Whether no point shows `statement` to fail, and it has a value at one."""
         valued = 0
         with numeric.precision(_BITS):
             try:
@@ -159,13 +165,12 @@ class Trial:
                     valued += 1
                 except DeriveError:
                     continue
-        return 2 * valued >= len(self.points) > 0
+        return valued > 0
 
 
 def _roomy(choices: list[dict[str, int]]) -> list[dict[str, int]]:
     """Small sizes and indices, but not so small that sums have one term or all indices agree."""
     small = [choice for choice in choices if max(choice.values(), default=0) <= 3] or choices[:1]
-    return (
-        sorted(small, key=lambda c: (-len({*c.values()}), -sum(c.values())))[:1]
-        + sorted(small, key=lambda c: sum(abs(n - 2) for n in c.values()))[: len(small) > 1]
-    )
+    pairs = min(small, key=lambda c: sum(abs(n - 2) for n in c.values()), default=None)
+    varied = max(small, key=lambda c: (len({*c.values()}), sum(c.values())), default=None)
+    return [choice for choice in (pairs, varied) if choice is not None]

@@ -19,7 +19,9 @@ from derive.terms import Term
 from derive.terms import build as b
 
 _EVERY_KIND = frozenset({"sign", "index", "limit", "power", "factor", "derivative"})
-_EFFORT = 0.1
+_EFFORT = 0.05
+_FEW = 2
+"""Facts that are worth a search when numbers do not say that there is a proof to find."""
 _NEARBY = 6
 """Displays after which an equation with the same left side may be about something else."""
 
@@ -77,7 +79,7 @@ class _Case:
             if found := self.proof(self.claim.with_args(step.sound, self.right), setting):
                 step.is_bridged = True
                 return replace(found, reason="It follows from the side before the refuted one.")
-        if step.sound or self.follows_a_mistake():
+        if step.sound or (self.left, self.right) in self.facts.mistakes or self.follows_a_mistake():
             step.is_tainted = True
             return replace(self.checked, reason="It goes on from a line that is refuted.")
         if refuted := self.refutation(claims):
@@ -162,7 +164,9 @@ class _Case:
         reach = keys.union(*(fact.keys for fact in named))
         likely = self.usable([*base, *named, *self.facts.definitions(reach, self.section)])
         yield _unique([*base, *without_loose(likely, keys)])
-        yield _unique([*base, *self.usable(self.facts.around(keys, self.section, likely))])
+        if self.passage.block.display:
+            likely = self.usable(self.facts.around(keys, self.section, likely))
+        yield _unique([*base, *without_loose(likely, keys)])
 
     def usable(self, facts: list[Fact]) -> list[Fact]:
         return [fact for fact in _unique(facts) if fact.statement.args[0] != fact.statement.args[1]]
@@ -188,14 +192,24 @@ class _Case:
             return found
         widest = [*(others or [first])[-1]]
         for reading in self.settings(claim, widest, setting):
-            if not self.fails(pose(claim, widest, reading)):
-                for facts in [first] * bool(reading.renaming) + others:
-                    if found := self.proof_from(claim, [*facts], reading):
+            sets = [[*facts] for facts in [first] * bool(reading.renaming) + others]
+            sets = [facts for facts in sets if self.covers(facts, claim, reading)]
+            if sets and not self.fails(pose(claim, sets[-1], reading)):
+                for facts in sets:
+                    if found := self.proof_from(claim, facts, reading):
                         return found
         conditionals = sum(part.op == "prob" and len(part.args) == 2 for part in claim.walk())
         if 0 < conditionals < 9:
             return self.proof_from(claim, [*first], setting, bayes=True)
         return None
+
+    def covers(self, facts: list[Fact], claim: Term, setting: Setting) -> bool:
+        """Whether the facts speak of some name that only one side has, if there is such a name."""
+        left, right = (self.keys(setting.renamed(side)) for side in claim.args)
+        known = {name for fact in facts for _, name in self.keys(setting.renamed(fact.statement))}
+        known.update(name for term in setting.hypotheses for _, name in self.keys(term))
+        unlinked = {name for _, name in left ^ right if "bar:" not in name} - known
+        return not unlinked or (len(facts) < 4 and len(unlinked) < len(left ^ right))
 
     def fails(self, posed: Posed) -> bool:
         unknowns, trial = tried(posed, self.trials)
@@ -209,6 +223,8 @@ class _Case:
             return None
         trial = tried(posed, self.trials)[1]
         is_promising = bool(trial.points) and not trial.fails
+        if not is_promising and len(facts) > _FEW:
+            return None
         decision = attempt(posed.claim, posed.givens, _EFFORT if is_promising else _EFFORT / 10)
         if decision is None or not is_proved(decision):
             return None
@@ -226,8 +242,10 @@ class _Case:
 
     def follows_a_mistake(self) -> bool:
         """Whether the step holds if the wrong line before it is taken at its word."""
+        if not self.facts.mistakes:
+            return False
         *_, near = self.fact_sets(self.claim)
-        for fact in {*near, self.restated, None if self.step.continues else self.step.previous}:
+        for fact in (*near, self.restated, None if self.step.continues else self.step.previous):
             if fact and fact.tainted:
                 wrong = replace(fact, statement=fact.statement.with_args(fact.head, fact.tainted))
                 keys = self.keys(self.claim) | self.keys(wrong.statement)
@@ -236,7 +254,11 @@ class _Case:
                     *(f for f in self.facts.definitions(keys, self.section) if f.head != fact.head),
                 ]
                 setting = self.setting._replace(granted=None)
-                if any(self.proof_from(self.claim, some, setting) for some in (facts[:1], facts)):
+                trials = (
+                    tried(pose(self.claim, some, setting), self.trials)[1]
+                    for some in (facts[:1], facts)
+                )
+                if any(trial.points and not trial.fails for trial in trials):
                     return True
         return False
 

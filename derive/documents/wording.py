@@ -48,6 +48,10 @@ class Wording:
                 case Term("call", args, name) if name in self.notation.unknown:
                     op, name, count = self.notation.unknown[name]
                     return as_word(_written(name or op, [*map(plain, args[:count])]))
+                case Term("entry", (*indices, outcome), name) if name in self.notation.outcomes:
+                    name = self.notation.outcomes[name]
+                    written = b.entry(name, *indices) if indices else printable(b.var(name))
+                    return as_word(f"{plain(written)}[{plain(outcome)}]")
                 case Term("opaque" | "integral", args, name):
                     return as_word(_written(name or part.op, [*map(plain, args)]))
                 case Term("expect", (body, *_)):

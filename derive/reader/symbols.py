@@ -56,7 +56,12 @@ class Symbols(Arithmetic):
         while self.peek(end) in ACCENT_TOKENS or (end > braces and self.peek(end) == "{"):
             braces += self.peek(end) == "{"
             end += 1
-        closed = all(self.peek(end + n + 1) == "}" for n in range(braces))
+        after = end + 1
+        while braces > 1 and self.peek(after) == "}":
+            after, braces = after + 1, braces - 1
+        if self.peek(after) == "_" and self.peek(after + 1).startswith("@"):
+            after += 2
+        closed = all(self.peek(after + n) == "}" for n in range(braces))
         return closed and (self.peek(end) in LETTERS or is_word(self.peek(end)))
 
     def stem(self) -> tuple[str, list[Term]]:
@@ -126,7 +131,7 @@ class Symbols(Arithmetic):
             return E
         marks, upper, exponent = "", None, None
         while True:
-            if not indices and "_" not in name and self.take("_"):
+            if not indices and self.take("_"):
                 name, indices = self.subscript(name)
             elif self.take("'"):
                 marks += "'"
