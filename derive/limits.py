@@ -33,6 +33,9 @@ PROOF_BYTES = 50_000_000
 ALGEBRA = 200_000
 """Units of work that the kernel spends on one step: about one per term that it handles."""
 
+SEARCH = 30_000
+"""The same units, for one search for a certificate."""
+
 FORMULA_LENGTH = 100_000
 """Characters of one formula."""
 
@@ -41,9 +44,6 @@ MOVE_TERMS = 2_000
 
 MOVE_DEGREE = 100
 """The largest whole power that a move opens. A higher one is treated as a single factor."""
-
-SEARCH = 30_000
-"""The same units, for one search for a certificate."""
 
 DOCUMENT_BYTES = 50_000_000
 """Size of a document. A notebook's pictures count too."""
