@@ -12,7 +12,7 @@ from functools import partial
 from pathlib import Path
 
 import inputs
-from measure import DERIVE, call, process, processes
+from measure import DERIVE, call, megabytes, process, processes
 
 import derive
 import derive.steps
@@ -22,9 +22,10 @@ RUNS = 3
 
 
 def row(name: str, arguments: list[str | Path], function: Callable[[], object] | None) -> None:
-    (cost,) = processes([[DERIVE, *arguments]], RUNS)
+    command = [DERIVE, *arguments]
+    (seconds,) = processes([command], RUNS)
     library = f"{call(function, RUNS) * 1000:,.1f}" if function else ""
-    print(f"| {name} | {cost.seconds * 1000:,.0f} | {cost.megabytes:.0f} | {library} |", flush=True)
+    print(f"| {name} | {seconds * 1000:,.0f} | {megabytes(command):.0f} | {library} |", flush=True)
 
 
 def features(folder: Path) -> None:
@@ -76,7 +77,7 @@ def goals(peer: Path | None, corpus: Path | None, macros: Path | None) -> None:
             [sys.executable, peer],
         ]
     for name, commands in pairs.items():
-        goal(name, *(cost.seconds for cost in processes(commands, 15)))
+        goal(name, *processes(commands, 15))
     if corpus:
         goal("`derive check` against `parse_latex`", *checking_and_parsing(corpus, macros))
 
@@ -100,7 +101,7 @@ def checking_and_parsing(corpus: Path, macros: Path | None) -> tuple[float, floa
     try:
         options: list[str | Path] = ["--macros", macros] if macros else []
         (ours,) = processes([[DERIVE, "check", *options, corpus]], RUNS)
-        return ours.seconds, call(parse_all, 1)
+        return ours, call(parse_all, 1)
     finally:
         os.sched_setaffinity(0, cores)
 

@@ -90,9 +90,12 @@ class Poly:
         if exponent <= 2:
             return self * self if exponent else ONE
         _bound_size(max(exponent * exponent // 100, len(self.terms) * exponent))
-        _bound_size(comb(exponent + len(self.terms) - 1, exponent))
         ring = _Ring(self)
         content, base = ring.primitive(self)
+        # It has no more terms than there are ways to pick them, or monomials of its degree.
+        by_terms = comb(exponent + len(self.terms) - 1, exponent)
+        degree = int(base.total_degree()) * exponent
+        _bound_size(min(by_terms, comb(degree + len(ring.atoms), len(ring.atoms))))
         return ring.read(base**exponent).scaled(UNIT, raised(content, exponent))
 
     def scaled(self, value: fmpq, monomial: Monomial = ()) -> Poly:

@@ -159,7 +159,10 @@ class Draft:
         options = [kept]
         if widen:
             last = (str(len(self.steps)),) if self.steps else ()
-            options += (_in_order({*kept, *more}) for more in (last, self._related(goal)))
+            options += (
+                _in_order({*kept, *more})
+                for more in (*self._defining(goal), last, self._related(goal))
+            )
         for depth in (search.DIRECT, search.DEEP):
             for uses in dict.fromkeys(options[-1:] if depth else options):
                 if (certificate := self._search(goal, uses, depth)) is None:
@@ -196,6 +199,15 @@ class Draft:
         except (OutOfBudget, NotEstablished):
             return ()
         return branch.then()
+
+    def _defining(self, statement: Term) -> list[list[str]]:
+        """The lines that first mention its defined names; then those behind them as well."""
+        definitions, names = self._ready([], []).definitions, names_in(statement)
+        rings = (names, definitions.reach(names))
+        found = (
+            [self._lines_with[n][0] for n in ring if definitions.of_symbol(n)] for ring in rings
+        )
+        return [labels for labels in found if len(labels) <= _RELATED_LINES]
 
     def _related(self, statement: Term) -> tuple[str, ...]:
         """The last line, and the latest lines that share names with `statement` or with those."""
