@@ -43,7 +43,7 @@ def compound(term):
         node("fn", ["max", "binom", "log"], term, term),
         node("call", ["f", "logit", "g'"], term),
         node("call", ["h_"], index, term),
-        node("entry", ["z", "hat:z", "u^", "u*", "u'"], INDICES),
+        node("entry", ["z", "hat:z", "v_a", "u^", "u*", "u'"], INDICES),
         node("entry", ["M", "u^"], INDICES, INDICES),
         node("delta", [""], index, index),
         node("prob", ["P", "Pr", "q"], event | node("cap", ["", ","], event, event), event),
