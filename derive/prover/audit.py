@@ -6,6 +6,7 @@ from derive.kernel.replay import Ledger, replay
 from derive.kernel.sizes import at_sizes
 from derive.prover.decide import satisfiable
 from derive.prover.explanation import conditions_of
+from derive.terms import Term
 
 
 def audit(record: Record) -> Record:
@@ -27,10 +28,10 @@ def examined(record: Record) -> Record:
         ]
         return record._replace(steps=tuple(steps), lemmas=general.lemmas, general=general)
     ledger = Ledger(record.assumptions, record.lemmas)
-    steps = []
+    steps, shown = [], set[Term]()
     for step in record.steps:
         ledger.take_on_trust(step)
-        steps.append(step._replace(conditions=conditions_of(step, ledger)))
+        steps.append(step._replace(conditions=conditions_of(step, ledger, shown)))
     return record._replace(steps=tuple(steps), lemmas=tuple(map(examined, record.lemmas)))
 
 

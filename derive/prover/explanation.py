@@ -10,11 +10,12 @@ from derive.kernel.replay import Ledger
 from derive.terms import Term
 from derive.terms import build as b
 from derive.terms.substitution import alike, body_at
+from derive.terms.tree import STATEMENTS
 from derive.terms.unrolling import whole_number
 
 
-def conditions_of(step: Step, ledger: Ledger) -> tuple[Condition, ...]:
-    """What `step` owes beyond the lines that it cites."""
+def conditions_of(step: Step, ledger: Ledger, shown: set[Term]) -> tuple[Condition, ...]:
+    """What `step` owes beyond the lines that it cites and the conditions already `shown`."""
     if ledger.definitions.is_of_a_function(step.statement):
         return ()
     context = ledger.context(())
@@ -24,19 +25,40 @@ def conditions_of(step: Step, ledger: Ledger) -> tuple[Condition, ...]:
     try:
         for kind, owed in context.domain.of(step.statement):
             core = _core(owed)
-            if kind not in ("range", "value") and not any(alike(core, other) for other in met):
-                met.append(core)
-                if core.op != "rel" or whole_number(core.args[0]) is None:
-                    shown = owed if core.free - owed.free else core
-                    conditions.append(Condition(kind, shown, _reason(context, owed)))
+            is_old = core in shown or any(alike(core, other) for other in met)
+            is_obvious = core.op == "rel" and whole_number(core.args[0]) is not None
+            if not (is_old or is_obvious or kind in ("range", "value")):
+                shown.add(core)
+                statement = core if core.free <= owed.free and owed.op != "implies" else owed
+                conditions.append(Condition(kind, statement, _reason(context, owed)))
         conditions += _in_range(context, step.statement, cited)
+        conditions += _factor_signs(context, step, ledger, cited)
     except (DeriveError, RecursionError):
         pass  # the step is proved already; only the commentary would be shorter
     return tuple(conditions)
 
 
+def _factor_signs(
+    context: Context, step: Step, ledger: Ledger, cited: list[Term]
+) -> Iterator[Condition]:
+    """Where both sides are multiplied or divided by something, the sign that allows it."""
+    new, factors = _core(step.statement), step.note.terms
+    for factor in (term for term in factors if term.op not in STATEMENTS and term.free):
+        for old in (old for old in map(_core, cited) if old.op == new.op == "rel"):
+            before, after, scale = context.gap(old), context.gap(new), context.normal(factor)
+            is_multiplied = before * scale in (after, -after)
+            if before and (is_multiplied or after * scale in (before, -before)):
+                known = ledger.context(step.uses)
+                relations = (">", "<") if new.name[0] in "<>" else ("!=",) * (not is_multiplied)
+                for sign in filter(known.has, (b.rel(factor, name, b.ZERO) for name in relations)):
+                    yield Condition("factor", sign, _reason(context, sign))
+                return
+
+
 def _core(statement: Term) -> Term:
-    return b.unquantified(statement)[1]
+    while statement.op in ("forall", "implies"):
+        statement = statement.args[-1]
+    return statement
 
 
 def _in_range(context: Context, statement: Term, cited: list[Term]) -> Iterator[Condition]:
@@ -52,8 +74,11 @@ def _in_range(context: Context, statement: Term, cited: list[Term]) -> Iterator[
 
 
 def _reason(context: Context, owed: Term) -> Phrase:
-    while owed.op == "forall":
-        owed = body_at(owed, context.atoms.index(owed.args[1], owed.args[2], owed.free))
+    while owed.op in ("forall", "implies"):
+        if owed.op == "implies":
+            owed = owed.args[1]
+        else:
+            owed = body_at(owed, context.atoms.index(owed.args[1], owed.args[2], owed.free))
     if owed.op == "defined":
         return Phrase("reason.rules" if owed.args[0].op in ("diff", "call") else "reason.derived")
     if owed.op != "rel":
@@ -66,6 +91,8 @@ def _shape(context: Context, term: Term) -> str | None:
         return context.has(b.rel(part, ">", b.ZERO))
 
     match term:
+        case Term("var") if definitions := context.definitions.of(term):
+            return _shape(context, definitions[0].body)
         case Term("pow", (base, _)) if base == b.E:
             return "exponential"
         case Term("fn", _, "exp"):
@@ -84,8 +111,8 @@ def _shape(context: Context, term: Term) -> str | None:
             return "positive_factors"
         case Term("div", parts) if all(map(positive, parts)):
             return "positive_quotient"
-        case Term("pow", (base, exponent)) if exponent == b.TWO and context.has(
-            b.rel(base, "!=", b.ZERO)
+        case Term("pow", (base, exponent)) if exponent == b.TWO and (
+            _shape(context, base) or context.has(b.rel(base, "!=", b.ZERO))
         ):
             return "square"
     return None
