@@ -53,8 +53,7 @@ def _entry(item: CheckedStep | CheckWarning, width: int) -> Iterator[str]:
     yield from _source(item.source, colour, width)
     for label, text in _evidence(item):
         margin = f"      {label}: " if label else "      "
-        for line in wrap(for_stream(text), width, initial_indent=margin, subsequent_indent=" " * 8):
-            yield line
+        yield from wrap(for_stream(text), width, initial_indent=margin, subsequent_indent=" " * 8)
     yield ""
 
 

@@ -75,13 +75,14 @@ def check_page(page: Page, macros: dict[str, Macro]) -> Report:
     document = open_document(page, macros)
     passages = read_passages(document)
     notation = Notation(passages)
-    twins, found = warnings.case_twins(passages, notation)
+    found = warnings.case_twins(passages, notation)
     found += (warning for passage in passages for warning in warnings.of_passage(passage))
     for where, offset, code, message in document.problems:
         place = Place(where.file, where.locate(offset)[0], where.cell)
         found.append(CheckWarning(place, code, message, excerpt(where, offset, offset + 2)))
-    found.sort(key=lambda warning: warning.place.order)
-    steps = Judge(notation, twins).run(passages)
+    once = {(warning.place, warning.message): warning for warning in reversed(found)}
+    found = sorted([*once.values()][::-1], key=lambda warning: warning.place.order)
+    steps = Judge(notation).run(passages)
     return Report(tuple(steps), tuple(found), files=(page.file,))
 
 

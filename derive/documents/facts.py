@@ -4,6 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
+from derive.documents.edits import Kind
 from derive.documents.lowering import as_definition, is_random
 from derive.documents.notation import Notation
 from derive.documents.passages import Passage
@@ -74,6 +75,11 @@ class Fact:
     def is_equation(self) -> bool:
         return self.statement.op == "rel" and self.statement.name == "="
 
+    def holds_in(self, section: int) -> bool:
+        """Whether a step in that section may be called wrong on the strength of this."""
+        block = self.passage.block
+        return block.section == section or block.assumed or self.definition is not None
+
     @property
     def head(self) -> Term:
         return self.statement.args[0]
@@ -88,11 +94,18 @@ class Facts:
         self.standing: list[Fact] = []
         """What `derive: assume` comments state."""
         self.seen: set[Key] = set()
+        self.previous: Fact | None = None
+        """The latest displayed equation."""
+        self.displays = 0
+        self.excused: set[Kind] = set()
+        """The kinds of edit that the prose of this section may account for."""
         self.mistakes: set[tuple[Term, Term]] = set()
         """The two sides of each equation that is known to be wrong."""
 
     def add(self, fact: Fact, *, heads: bool = False) -> None:
         """`heads` makes it the latest word on its left side, in place of any earlier one."""
+        if fact.statement.args[0] == fact.statement.args[1]:
+            return
         if heads:
             if (earlier := self.by_head.get(fact.head)) and not fact.derived:
                 earlier.live = False
@@ -118,6 +131,13 @@ class Facts:
         found.sort(key=lambda fact: not _defines(fact, key))
         return found[:_PER_NAME]
 
+    def constraints(self, keys: frozenset[Key], section: int) -> list[Fact]:
+        """What comments assume, and the inequalities that speak of these names alone."""
+        near = {fact: None for key in sorted(keys) for fact in self.about(key, section)}
+        signs = [fact for fact in near if not fact.is_equation and fact.keys <= keys]
+        assumed = [fact for fact in self.standing[-50:] if fact.keys & keys or not fact.keys]
+        return [*dict.fromkeys([*assumed[-_MOST:], *signs[:_MOST]])]
+
     def definitions(self, keys: Iterable[Key], section: int) -> list[Fact]:
         """The latest definition of each name, and of the names in those."""
         found: list[Fact] = []
@@ -140,7 +160,7 @@ class Facts:
             fresh = [fact for fact in near if fact not in found and len(fact.keys - reach) < 3]
             fresh.sort(key=lambda fact: (len(fact.keys - reach), -fact.number))
             found += fresh[:3]
-        return without_loose(found, keys)
+        return found
 
 
 def without_loose(facts: list[Fact], keys: frozenset[Key]) -> list[Fact]:

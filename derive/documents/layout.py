@@ -110,7 +110,7 @@ def _undecorated(text: str) -> tuple[str, list[str], list[tuple[int, int, str]]]
         if letters[start] == " ":
             continue
         if found["layout"] or found["comment"] or found["cancel"]:
-            if found[0] != "{}" or text[:start].rstrip()[-1:] not in ("_", "^"):
+            if found[0] != "{}" or text[max(start - 9, 0) : start].rstrip()[-1:] not in ("_", "^"):
                 write(start, end)
         elif found["skip"]:
             write(start + 2, end)
@@ -192,11 +192,11 @@ def _wrappers(items: list[str]) -> set[int]:
             start, relates = opened.pop()
             before = items[start - 1] if start else "&"
             free = before in _SEPARATORS or before in LINKS or before in ("\\\\", "{")
-            if relates and item == "}" and items[start] == "{" and free:
-                if all(items[outer] == "{" and outer == n for n, (outer, _) in enumerate(opened)):
-                    found |= {start, place}
-                    if opened:
-                        opened[-1][1] = True
+            is_outermost = all(items[at] == "{" for at, _ in opened[:9])
+            if relates and (items[start], item) == ("{", "}") and free and is_outermost:
+                found |= {start, place}
+                if opened:
+                    opened[-1][1] = True
         elif opened and item in LINKS:
             opened[-1][1] = True
     return found
@@ -209,6 +209,8 @@ class _Splitter:
         self.chains: list[Chain] = []
         self.asides: list[Span] = []
         self.unbalanced: list[tuple[int, str]] = []
+        self.has_blank_bracket = bool(re.search(r"\\(?:left|right)\s*\.", tokens.text))
+        """`\\left\\{ … \\right.` is balanced as LaTeX sees it."""
         self.pending: Span | None = None
         """A lone term, which the next row may make the head of a chain."""
         self.main: Chain | None = None
@@ -259,8 +261,7 @@ class _Splitter:
 
     def note_unbalanced(self, place: int) -> None:
         start, end = self.tokens.spans[place]
-        # `\left\{ … \right.` is balanced as LaTeX sees it.
-        if not re.search(r"\\(?:left|right)\s*\.", self.tokens.text):
+        if not self.has_blank_bracket:
             self.unbalanced.append((start, self.tokens.text[start:end]))
 
     def separates(self, row: list[int], n: int, clause: list[int], relates: bool) -> bool:

@@ -2,16 +2,15 @@
 
 Whatever the kernel proves of the result holds of the original. An expectation becomes the mean
 over equally likely outcomes and a sum over a set a sum over its members, so their counterexamples
-are real too. All else that is unknown becomes a call with a long name, which is never given a value.
+are real too. All else that is unknown becomes a call with a long name, which never gets a value.
 """
 
-import re
 from collections.abc import Iterator, Mapping
 
 from derive.documents.matrices import Matrices
 from derive.documents.notation import Notation, base_of, index_names, is_bold
 from derive.reader.context import mapped, slots
-from derive.reader.lenient import opaque
+from derive.reader.lenient_names import opaque
 from derive.terms import Term
 from derive.terms import build as b
 from derive.terms.substitution import replaced, substitute
@@ -19,12 +18,6 @@ from derive.terms.substitution import replaced, substitute
 _RANDOM_LETTERS = frozenset("XYZ")
 _CONSTANT_LETTERS = frozenset("abcdnNKαβγλμσθ")
 _MOMENTS = {"Var": 1, "var": 1, "bb:V": 1, "Cov": 2, "cov": 2}
-_CONSTANTS = re.compile(r"(?i)\"?(?:const|constant|cst|cte)s?\.?")
-
-
-def is_constant_term(term: Term) -> bool:
-    """Whether this is the "const" that stands for another number each time that it is written."""
-    return not term.args and bool(_CONSTANTS.fullmatch(term.name))
 
 
 def is_random(term: Term) -> bool:
@@ -33,7 +26,8 @@ def is_random(term: Term) -> bool:
 
 def constants_in(statement: Term, notation: Notation) -> frozenset[str]:
     """The names that an expectation leaves alone: those that also stand outside every one."""
-    outside, alone = set(), set()
+    outside: set[str] = set()
+    alone: set[str] = set()
     pending = [statement]
     while pending:
         term = pending.pop()
@@ -41,6 +35,8 @@ def constants_in(statement: Term, notation: Notation) -> frozenset[str]:
             for part in filter(is_random, term.walk()):
                 names = {name.name for name in _names(part.args[0])} - notation.indices
                 alone |= names if len(names) == 1 else set()
+                if not names.isdisjoint(notation.random | _RANDOM_LETTERS):
+                    outside |= names & _CONSTANT_LETTERS
         else:
             outside |= {term.name} if term.op in ("var", "entry") else set()
             pending += term.args if term.op not in ("prob", "opaque", "call") else ()
@@ -82,9 +78,8 @@ class Lowering:
             return term
         if op == "transpose" and self.as_scalars:
             return self.quantity(term.args[0])
-        if op in ("mul", "pow", "transpose") and not self.as_scalars:
-            if self.matrices.is_ordered(term):
-                return self.ordered(self.matrices.in_order(term))
+        if not self.as_scalars and self.matrices.is_ordered(term):
+            return self.ordered(self.matrices.in_order(term))
         if op in ("call", "opaque") and is_random(term):
             return self.covariance(term.args[0], term.args[-1])
         match op:
@@ -128,9 +123,9 @@ class Lowering:
     def series(self, term: Term) -> Term:
         index, lower, upper, body, *left_out = term.args
         is_plain = all(index_names(limit) is not None for limit in (lower, *left_out))
-        if upper.op != "open" and (index_names(upper) is not None or upper == b.INFINITY):
-            if is_plain and index.op == "var":
-                return term.with_args(index, lower, upper, self.quantity(body), *left_out)
+        is_closed = index_names(upper) is not None or upper == b.INFINITY
+        if is_plain and is_closed and index.op == "var":
+            return term.with_args(index, lower, upper, self.quantity(body), *left_out)
         counts = index.op == "var" and (index.name in "ijklmn" or any(slots(index, body)))
         counts &= index.name in self.notation.indices
         domains = self.notation.domains.get(base_of(index.name), set())
@@ -147,6 +142,7 @@ class Lowering:
             member = b.entry(
                 self.notation.fresh(("member", base_of(index.name)), "member"), outcome
             )
+            self.notation.outcomes[member.name] = index.name
             size = self.notation.fresh(("members", base_of(index.name)), "S")
             body = replaced(body, {index: member})
             domain = domain and opaque("member", member, replaced(domain, {index: member}))

@@ -69,12 +69,12 @@ class Macros:
         return end
 
     def expand(self, text: str, offset: int = 0, depth: int = 0) -> tuple[str, list[Piece]]:
-        """`text` without macros, and where its pieces stand on a page on which it is at `offset`."""
+        """`text` without macros, and where its pieces stand on a page that has it at `offset`."""
         if depth > limits.MACRO_DEPTH:
             cause = f"macros are nested more than {limits.MACRO_DEPTH} deep"
             raise LimitExceeded(f"{cause}: does one call itself?")
         if not depth:
-            self.budget = limits.FORMULA_LENGTH
+            self.budget = limits.FORMULA_LENGTH + 10 * len(text)
         parts: list[str] = []
         pieces, length, done = [], 0, 0
         place = 0

@@ -17,6 +17,7 @@ _MARK = re.compile(
 )
 _FRONT_MATTER = re.compile(r"\A---\n(?=[\w-]+:).*?\n---$", re.DOTALL | re.MULTILINE)
 _MAYBE_CODE = re.compile(r"```|~~~|^[ >]*(?:    |\t)", re.MULTILINE)
+_PROOF_HEADING = re.compile(r"[ *_]*(?:Proof|Solution|증명|풀이)")
 _MATH_FENCE = re.compile(r"\{?math\}?")
 _ESCAPES = {"\\_": " _", "\\*": " *", "&lt;": "   <", "&gt;": "   >", "&amp;": "    &"}
 _ESCAPE = re.compile("|".join(map(re.escape, ["\\\\", *_ESCAPES])))
@@ -58,10 +59,11 @@ def _is_math(indented: str) -> bool:
 def scan_markdown(scanner: Scanner, page: Page, *, plain: bool = False) -> None:
     text = _without_code(_FRONT_MATTER.sub(blanked, page.text), indented=not plain)
     place = done = 0
+    jekyll = False
     while mark := _MARK.search(text, place):
         place = mark.end()
         if mark["heading"]:
-            scanner.section += 1
+            scanner.section += not _PROOF_HEADING.match(text, place)
             continue
         if mark["comment"] or mark["code"]:
             end = _end_of_aside(scanner, page, text, mark)
@@ -73,7 +75,11 @@ def scan_markdown(scanner: Scanner, page: Page, *, plain: bool = False) -> None:
             before = text[max(mark.start() - 200, 0) : mark.start()].rpartition("\n")[2]
             formula = _unescaped(text[start:end], mark[0], quoted=before.lstrip().startswith(">"))
             after = text[closer[1] : closer[1] + 200].partition("\n")[0]
-            scanner.add(page, formula, start, display=_is_display(mark[0], before, formula, after))
+            inline = mark[0] == "$" or mark[0].endswith("(")
+            if mark[0] == "$$" and _is_in_sentence(before, formula, after):
+                # Jekyll writes inline mathematics with $$ too. A lone term shows that habit.
+                inline = jekyll = jekyll or not re.search(r"[=<>]|\\[lg]e", formula)
+            scanner.add(page, formula, start, display=not inline)
             place = done = closer[1]
     scanner.prose.append(text[done:] + "\n\n")
 
@@ -94,12 +100,9 @@ def _end_of_aside(scanner: Scanner, page: Page, text: str, mark: re.Match[str]) 
     return end + len(closer)
 
 
-def _is_display(opener: str, before: str, formula: str, after: str) -> bool:
-    if opener != "$$":
-        return opener != "$" and not opener.endswith("(")
-    # Jekyll writes inline mathematics with $$ too: it is inline when a sentence runs round it.
+def _is_in_sentence(before: str, formula: str, after: str) -> bool:
     in_sentence = re.search(r"\w", before.rpartition("$$")[2]) or re.match(r"[\s,.]*\w", after)
-    return not in_sentence or "\n" in formula or "\\begin" in formula
+    return bool(in_sentence) and "\n" not in formula and "\\begin" not in formula
 
 
 def _unescaped(formula: str, opener: str, *, quoted: bool) -> str:

@@ -35,6 +35,8 @@ class Notation:
     def __init__(self, passages: list[Passage]) -> None:
         self.sizes: set[str] = set()
         self.bound: set[str] = set()
+        self.twins: dict[str, str] = {}
+        """For each name that is probably in the wrong case, the name that is meant."""
         self.random: set[str] = set()
         self.matrices: dict[int, set[str]] = defaultdict(set)
         """By section, the plain letters that may be matrices or vectors."""
@@ -160,7 +162,7 @@ class Notation:
         return ONE, var(self.fresh(("size", self._root(slot or index.name)), "N"))
 
     def _note_shape(self, part: Term, section: int, scalars: set[str]) -> None:
-        if part.op == "transpose" and not part.args[0].op == "call":
+        if part.op == "transpose" and part.args[0].op != "call":
             self.matrices[section].update(_operands(part.args[0]))
         elif part.op == "div":
             scalars.update(_operands(part.args[1]))
@@ -173,9 +175,11 @@ class Notation:
         """What stands to the right of a known matrix is a matrix or a vector too."""
         known = self.matrices[passage.block.section]
         for part in (part for term in _terms(passage) for part in term.walk() if known):
-            if part.op == "mul" and (before := part.args[-2]).op in ("var", "transpose"):
-                if before.op == "transpose" or (before.name in known and before.name in _CAPITALS):
-                    known.update(set(_operands(part.args[-1])) - self.scalars)
+            before = part.args[-2] if part.op == "mul" else part
+            if before is not part and (
+                before.op == "transpose" or before.name in known & _CAPITALS
+            ):
+                known.update(set(_operands(part.args[-1])) - self.scalars)
 
     def may_be_matrix(self, term: Term, section: int) -> bool:
         name = term.name

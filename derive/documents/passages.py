@@ -5,17 +5,22 @@ from collections.abc import Collection
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from derive import limits
 from derive.documents import prose
 from derive.documents.blocks import Block
 from derive.documents.document import Document
 from derive.documents.layout import Chain, Layout, Span, lay_out
+from derive.documents.report import Place, SourceLine, excerpt
 from derive.errors import LimitExceeded
 from derive.reader import ReadError
 from derive.reader.arithmetic import TOO_DEEP
+from derive.reader.context import mapped
 from derive.reader.lenient import Lenient
+from derive.reader.lenient_names import opaque
 from derive.terms import Term
 
 _CITATION = re.compile(r"\s*(?:\([0-9.]+\)|\\eqref\{[^{}]*\})\s*")
+_CONSTANT = re.compile(r'"?(?:const|constant|cst|cte)s?\.?', re.IGNORECASE)
 _DEEPEST = 60
 """Lowering adds levels, and what it makes must stay within the kernel's limit."""
 
@@ -46,6 +51,13 @@ class Passage:
     chains: list[tuple[Chain, list[Side]]] = field(default_factory=list)
     asides: list[Term] = field(default_factory=list)
     """Ranges and memberships, as statements."""
+
+    def place(self, offset: int) -> Place:
+        page = self.block.page
+        return Place(page.file, page.locate(self.block.origin(offset, offset)[0])[0], page.cell)
+
+    def excerpt(self, start: int, end: int) -> tuple[SourceLine, ...]:
+        return excerpt(self.block.page, *self.block.origin(start, end))
 
 
 def read_passages(document: Document) -> list[Passage]:
@@ -91,6 +103,9 @@ def _side(
     if not span.places:
         return Side(span, ())
     tokens, readings = span.alone(), []
+    if span.ends[1] - span.ends[0] > limits.FORMULA_LENGTH:
+        cause = f"a formula is longer than {limits.FORMULA_LENGTH:,} characters"
+        return Side(span, (), ReadError(cause, tokens.text, *span.ends))
     for unusual in (False, True):
         parser = Lenient(tokens, functions, factors, unusual)
         try:
@@ -104,7 +119,18 @@ def _side(
         parsers += [parser] * (not unusual)
         if not parser.doubtful:
             break
+    readings = [_with_own_constant(term, span) for term in readings]
     return Side(span, tuple(dict.fromkeys(readings)), None, parsers[-1].doubtful)
+
+
+def _with_own_constant(term: Term, span: Span) -> Term:
+    """The "const" of one side need not be that of the next."""
+    if not any(map(_CONSTANT.fullmatch, span.items)):
+        return term
+    own = opaque(f"const {id(span)}")
+    return mapped(
+        term, lambda part: own if _CONSTANT.fullmatch(part.name) and not part.args else part
+    )
 
 
 def _shallow(term: Term) -> Term:
@@ -168,7 +194,7 @@ def _is_informal(statement: list[Passage]) -> bool:
     goal = prose.STATES_GOAL.search(statement[0].block.prose)
     if goal and goal[0].endswith("that"):
         return statement[-1].block.display and statement[-1].block.text.rstrip()[-1:] == "."
-    return sum(passage.block.display for passage in statement) > 8
+    return len(statement) > 60 or sum(passage.block.display for passage in statement) > 8
 
 
 def _mark_goals(statement: list[Passage]) -> None:

@@ -4,10 +4,9 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from derive.documents.facts import Fact
-from derive.documents.lowering import Lowering, constants_in, is_constant_term
-from derive.documents.notation import Notation, index_names
-from derive.reader.context import mapped, slots
-from derive.reader.lenient import opaque
+from derive.documents.lowering import Lowering, constants_in
+from derive.documents.notation import Notation
+from derive.reader.context import slots
 from derive.terms import Term
 from derive.terms import build as b
 from derive.terms.substitution import substitute
@@ -34,19 +33,14 @@ class Setting(NamedTuple):
     """A side that an earlier line has already shown to have a value."""
     renaming: tuple[tuple[str, str], ...] = ()
     """Names to read as others, which differ from them only in case."""
+    as_scalars: bool = False
+    defines_conditionals: bool = False
 
     def renamed(self, term: Term) -> Term:
         return substitute(term, {old: b.var(new) for old, new in self.renaming})
 
 
-def pose(
-    claim: Term,
-    facts: Sequence[Fact],
-    setting: Setting,
-    *,
-    bayes: bool = False,
-    as_scalars: bool = False,
-) -> Posed:
+def pose(claim: Term, facts: Sequence[Fact], setting: Setting) -> Posed:
     notation = setting.notation
     claim = setting.renamed(claim)
     constants = constants_in(claim, notation)
@@ -55,7 +49,7 @@ def pose(
     }
 
     def lowering(fixed: frozenset[str]) -> Lowering:
-        return Lowering(notation, setting.section, fixed, heads, as_scalars=as_scalars)
+        return Lowering(notation, setting.section, fixed, heads, as_scalars=setting.as_scalars)
 
     own = lowering(constants)
     lowered = own.statement(claim)
@@ -68,17 +62,12 @@ def pose(
         givens.append(given if is_function else _for_every_index(_at_one_point(given), notation))
         definitions += [given] * bool(is_function)
     readings = list(_sample_means([lowered, *givens], facts, notation))
-    if bayes:
+    if setting.defines_conditionals:
         readings += _conditioning(lowered)
     if setting.granted:
         givens.append(b.defined(own.quantity(setting.renamed(setting.granted))))
     ranges = [b.within(index, *span) for index, span in _free_indices(lowered, notation)]
     return Posed(lowered, [*ranges, *givens, *readings], readings, definitions, own)
-
-
-def distinct_constants(term: Term, place: object) -> Term:
-    """Each "const" as a quantity of its own."""
-    return mapped(term, lambda part: opaque(f"const {place}") if is_constant_term(part) else part)
 
 
 def _at_one_point(statement: Term) -> Term:
@@ -124,9 +113,9 @@ def _sample_means(
 
 def _range_in(member: Term, statements: list[Term]) -> tuple[Term, Term] | None:
     for part in (part for statement in statements for part in statement.walk()):
-        if part.op == "sum" and (member.name, 1, 0) in slots(part.args[0], part.args[3]):
-            if part.args[2].op == "var" and index_names(part.args[1]) == frozenset():
-                return part.args[1], part.args[2]
+        is_whole = part.op == "sum" and part.args[1].op == "num" and part.args[2].op == "var"
+        if is_whole and (member.name, 1, 0) in slots(part.args[0], part.args[3]):
+            return part.args[1], part.args[2]
     return None
 
 

@@ -2,6 +2,8 @@
 
 import re
 
+from derive.documents.edits import Kind
+
 _LINK = re.compile(r"\]\([^()\s]*\)")
 _SENTENCE_END = re.compile(r"[.?!]\s+(?=\S)|\n\s*\n(?=\s*\S)")
 
@@ -19,24 +21,35 @@ _SETS_OUT = _cues(
 )
 _TURNS_AWAY = _cues(
     r"""suppos example instead another alternativ similarly otherwise other\b case\b say\b updat
-    modif approxim""",
+    modif approxim negat(?:e|ing) flip""",
     "만약 예를 경우",
 )
 CONCLUDES = _cues(
-    r"""therefore thus hence so\b then\b giv(?:es|ing) get obtain yield becom follow implies we.have
-    finally rewrit re-?formul simplif rearrang solv substitut plug combin result i\.e\. equal leads
-    reduce written such.that divid multipl expand \\eqref \\ref""",
+    r"""therefore thus hence so\b then\b giv(?:es|ing) get obtain yield becom follow implies
+    we.have finally rewrit re-?formul simplif rearrang solv substitut plug combin result i\.e\.
+    equal leads reduce written such.that divid multipl expand \\eqref \\ref""",
     "따라서 그러므로 므로 정리하면 대입 도출 된다 됩니다 얻 그러면 즉 쓸수 전개",
 )
 REARRANGES = _cues(
     r"rearrang solv(?:e|ing).for divid multipl expand identity simplif", "정리하면 전개 나누 곱하"
 )
+EXPANDS = _cues("expand identity simplif", "전개")
+EXCUSES = {
+    Kind.INDEX: _cues(r"symmetric", "대칭"),
+    Kind.POWER: _cues(r"binary indicator one-hot idempotent 0.or.1 zero.or.one", "이진 원-?핫"),
+}
+"""Words after which a step may well differ from an identity by this kind of edit."""
+
 SUPPLIES = _cues(
-    r"""since because using use[sd]?\b fact recall note assum approx ignor drop neglect up.to constant
-    where given independ symmetr orthog taylor order small large sum.to add.up by\b as\b""",
+    r"""since because using use[sd]?\b fact recall note assum approx ignor drop neglect up.to
+    constant where given independ symmetr orthog taylor order small large sum.to add.up by\b
+    as\b""",
     "므로 때문 근사 무시 이용 상수 여기서",
 )
 """The prose may bring a fact that no formula states."""
+
+LAYS_DOWN = re.compile(r"[\s{}]*(?:\\[a-z]+\{)?(?:!|def\.?|set|\\triangle|\\Delta)[\s{}]*")
+"""Over an equals sign, this makes it a definition or a demand."""
 
 STATES_GOAL = re.compile(
     r"""(?:^|\*\*|\#[ ]|\\textbf\{)(?:Theorem|Lemma|Proposition|Corollary|Claim|정리(?=[ :.*]))

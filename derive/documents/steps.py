@@ -1,45 +1,173 @@
-"""One link of a chain, with its place in the argument."""
+"""One link of a chain, and what its place in the argument says about it."""
 
 from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
 
-from derive.documents.facts import Fact, Key, keys_of
+from derive.documents import prose
+from derive.documents.edits import Kind
+from derive.documents.facts import Fact, Facts, Key, is_name, keys_of
+from derive.documents.layout import ARROWS
+from derive.documents.lowering import is_random
 from derive.documents.notation import Notation
 from derive.documents.passages import Passage
 from derive.terms import Term
+from derive.terms import build as b
+
+_NEARBY = 6
+"""Displays after which an equation with the same left side may be about something else."""
+_SUBSTANTIAL = 15
+"""Nodes above which two equations do not differ by one sign unless one copies the other."""
+
+
+class Latitude(NamedTuple):
+    """How much it takes to call a step wrong."""
+
+    kinds: frozenset[Kind] = frozenset(Kind) - {Kind.DIRECTION}
+    """The edits that count as undoing a slip."""
+    copies: bool = False
+    """Whether an edit counts if all that it makes is a copy of the other side, or of a fact."""
+    algebra: bool = False
+    """Whether the step can be wrong with no edit at hand."""
 
 
 @dataclass
 class Step:
+    notation: Notation
+    facts: Facts
     passage: Passage
-    claims: list[Term]
-    """Its readings, the usual one first."""
+    readings: list[Term]
+    """The relation, as it is usually read and then in any other way."""
     continues: bool
     head: Term
     """The first side of its chain."""
     lead: str
     """The arrow or word before its chain."""
     note: str
-    remarked: bool
-    """Words beside it may give a reason that the formulas do not."""
-    doubtful: bool
+    """What stands over its sign."""
+    in_doubt: bool
+    """Words beside it may give a reason that the formulas do not, or it is ambiguous."""
     hypotheses: tuple[Term, ...]
-    previous: Fact | None
-    """The displayed equation before its chain."""
     sound: Term | None
     """If its chain has gone wrong, the last side before that."""
-    number: int
-    own: list[Fact]
-    """What its chain has stated so far."""
 
-    # What judging it finds out:
-    posed_left: Term | None = None
-    """The earlier value of its left side, if it restates one."""
-    is_tainted: bool = False
-    """It only carries on a mistake that has been reported."""
-    is_bridged: bool = False
-    """It follows from the side before the mistake."""
-    is_update: bool = False
-    """It assigns, as `w = w - g` does."""
+    def __post_init__(self) -> None:
+        self.claim = self.readings[0]
+        self.left, self.right = self.claim.args
+        self.section = self.passage.block.section
+        self.is_equation = self.claim.name == "="
+        is_first = self.is_equation and not self.continues
+        self.restated = self.facts.by_head.get(self.left) if is_first else None
+        """The latest equation with the same left side."""
+        self.start = self.restated.statement.args[1] if self.restated else self.left
+        """What the step goes on from: a restated left side stands for its last value."""
 
-    def keys(self, notation: Notation) -> frozenset[Key]:
-        return keys_of(self.claims[0], notation)
+    def keys(self, term: Term) -> frozenset[Key]:
+        return keys_of(term, self.notation)
+
+    @cached_property
+    def neighbour(self) -> Fact | None:
+        """The equation before this one, if this one may be a rearrangement of it."""
+        previous = self.facts.previous
+        if self.continues or not previous or previous.tainted or not previous.keys:
+            return None
+        return previous if previous.passage.block.section == self.section else None
+
+    @cached_property
+    def is_introduced(self) -> bool:
+        if self.passage.is_goal:
+            return False
+        explains = self.lead in ("where", "with") or self.passage.qualifies
+        return explains or prose.introduces(self.passage.sentence)
+
+    @property
+    def is_update(self) -> bool:
+        """Whether it assigns, as `w = w - g` does."""
+        return not self.continues and is_name(self.left) and self.left in self.right.walk()
+
+    @property
+    def names_something(self) -> bool:
+        """Whether one side is a new name, so that the step can only be its definition."""
+        if self.continues or self.restated or self.passage.is_goal:
+            return False
+        is_mean = "bar:" in self.right.name
+        return self._is_new(self.left, self.right) or (
+            not is_mean and self._is_new(self.right, self.left)
+        )
+
+    def _is_new(self, side: Term, other: Term) -> bool:
+        key = side.op, side.name.replace("'", "")
+        if key in self.facts.seen or side.name in self.notation.twins or is_random(side):
+            return False
+        return key in self.keys(side) and side not in other.walk()
+
+    @property
+    def zeroed(self) -> Term | None:
+        """The derivative that its chain equates with 0, if there is one."""
+        for side, other in ((self.head, self.right), (self.right, self.head)):
+            if (
+                self.is_equation
+                and other == b.ZERO
+                and (side.op == "diff" or side.name == "gradient")
+            ):
+                return side
+        return None
+
+    @property
+    def is_premise(self) -> bool:
+        """Whether, with no proof, it is something that the writer lays down."""
+        if self.continues or self.passage.is_goal:
+            return False
+        if self.is_introduced or self.is_update:
+            return True
+        if self.restated:
+            return self.restated.passage.block.section != self.section
+        if any(
+            is_name(side) and not self.keys(side) <= self.facts.seen for side in self.claim.args
+        ):
+            return True
+        return not self.passage.block.display and not self.keys(self.right)
+
+    @property
+    def _is_concluded(self) -> bool:
+        return self.lead in ARROWS - {r"\to"} or bool(prose.CONCLUDES.search(self.passage.sentence))
+
+    def latitude(self) -> Latitude | None:
+        """None if the step is never to be called wrong."""
+        passage = self.passage
+        supplied = prose.SUPPLIES.search(passage.sentence) or prose.QUALIFIES.match(passage.after)
+        is_bare = not (self.in_doubt or supplied or self.facts.excused)
+        is_numeric = not self.claim.free and not self.keys(self.claim)
+        if not self.is_equation:
+            follows = passage.block.display and self._is_concluded and not self.is_introduced
+            kinds = frozenset([Kind.DIRECTION] if follows or self.continues else [])
+            return Latitude(kinds, algebra=is_numeric and is_bare) if kinds or is_numeric else None
+        if self.continues:
+            return Latitude(copies=True, algebra=is_bare)
+        if self.restated:
+            return self._as_restatement(self.restated)
+        if self.is_introduced and (is_name(self.left) or is_name(self.right)):
+            return None
+        if self.left.op == "diff" and not is_name(self.left.args[0]):
+            return Latitude(copies=True, algebra=is_bare)
+        if is_numeric:
+            return Latitude(algebra=is_bare and bool(self.left.args or self.right.args))
+        if not self.neighbour or self.neighbour.keys != self.keys(self.claim):
+            expands = bool(prose.EXPANDS.search(passage.sentence))
+            return Latitude(
+                algebra=is_bare and expands and self.keys(self.left) == self.keys(self.right)
+            )
+        is_large = sum(1 for _ in self.claim.walk()) > _SUBSTANTIAL
+        rearranges = self.lead == r"\implies" or bool(prose.REARRANGES.search(passage.sentence))
+        copies = is_large and self._is_concluded and self.neighbour.passage is not passage
+        return Latitude(copies=copies, algebra=is_bare and rearranges)
+
+    def _as_restatement(self, earlier: Fact) -> Latitude | None:
+        passage, is_own = self.passage, earlier.passage is self.passage
+        is_near = self.facts.displays - earlier.number <= _NEARBY or passage.is_goal
+        if self.is_introduced or earlier.passage.block.section != self.section or not is_near:
+            return None
+        if is_own and not passage.block.display:
+            return None
+        copies = passage.is_goal or (self._is_concluded and not is_own)
+        return Latitude(Latitude().kinds - {Kind.FACTOR}, copies)

@@ -1,105 +1,39 @@
-"""Numbers for a posed step: points at which to try edits, and a counterexample to show."""
+"""Try a step with numbers first. That is cheap, and says whether a proof is worth looking for."""
 
 from random import Random
 
 from flint import fmpq
 
-from derive.documents.posing import Posed, in_context, throughout
+from derive.documents.posing import Posed
+from derive.documents.unknowns import Unknowns
 from derive.errors import DeriveError
 from derive.kernel import numeric
 from derive.kernel.replay import Ledger
 from derive.prover.conventions import Conventions
-from derive.prover.decision import Instance
+from derive.prover.decide import decide
+from derive.prover.decision import Decision, Instance, Status
 from derive.prover.grounding import Ground, without_definitions
 from derive.prover.models import Problem, World
 from derive.prover.points import Point
 from derive.prover.solving import SIGN, leaves
 from derive.terms import Term
 from derive.terms import build as b
-from derive.terms.substitution import substitute
 
 _BITS = 128
-_POINTS = 2
+_EFFORT = 0.1
+_FEW_FACTS = 3
+"""So many are worth a short search even when numbers do not say that there is a proof."""
 _MANY_EQUATIONS = 4
 _PLAIN = [fmpq(top, bottom) for bottom in (7, 11, 13, 17) for top in range(1, bottom)]
 _FRACTIONS = (fmpq(1, 10), fmpq(1, 2), fmpq(3, 4))
+_PROVED = (Status.PROVED, Status.CONDITIONAL)
 
 
-class Unknowns:
-    """Stands an unknown number in for each probability and each call that is not defined."""
-
-    def __init__(self, posed: Posed) -> None:
-        self.notation = posed.lowering.notation
-        self.functions = {definition.args[0].name for definition in posed.definitions}
-        equations = (b.unquantified(given)[1] for given in posed.givens)
-        self.defined = {e.args[0].name for e in equations if e.name == "=" and e.op == "rel"}
-        self.meanings: dict[str, Term] = {}
-        self.bounds: dict[Term, None] = {}
-        self.claim = self.statement(posed.claim)
-        self.givens = [
-            given if given in posed.definitions else self.statement(given) for given in posed.givens
-        ]
-        self.givens += self.bounds
-
-    def statement(self, term: Term) -> Term:
-        result = self.replace(term)
-        for part, binders in in_context(result) if self.meanings else ():
-            if part.op in ("var", "entry") and self.meanings.get(part.name, part).op == "prob":
-                within = b.all_of(b.rel(b.ZERO, "<", part), b.rel(part, "<", b.ONE))
-                self.bounds[throughout(within, binders)] = None
-        return result
-
-    def replace(self, term: Term) -> Term:
-        if not self.is_unknown(term):
-            if term.op == "diff" or not term.args:
-                return term
-            return term.with_args(*map(self.replace, term.args))
-        indices: list[Term] = []
-        shape = self.hollowed(term, indices)
-        name = self.notation.fresh(shape, "unknown")
-        self.meanings[name] = shape
-        return b.entry(name, *indices) if indices else b.var(name)
-
-    def is_unknown(self, term: Term) -> bool:
-        if term.op == "diff":
-            body = term.args[0]
-            if body.op in ("var", "entry"):
-                return body.name not in self.defined and body.name != term.args[1].name
-            return any(map(self.is_unknown, body.walk()))
-        if term.op == "call":
-            return term.name.rstrip("'") not in self.functions
-        return term.op in ("prob", "limit") or (term.op == "sum" and b.INFINITY in term.args)
-
-    def hollowed(self, term: Term, indices: list[Term], *, is_index: bool = False) -> Term:
-        """`term` with a numbered hole for each index."""
-        if is_index or (
-            term.op == "var" and term.name in self.notation.indices - self.notation.sizes
-        ):
-            indices.append(term)
-            return b.var(f"#{len(indices)}")
-        if term.op == "cap":
-            term = Term("cap", tuple(sorted(term.args, key=repr)), ",")
-        if term.op in ("sum", "prod"):
-            indices += map(b.var, sorted(term.free & self.notation.indices))
-            return term
-        inner = (self.hollowed(arg, indices, is_index=term.op == "entry") for arg in term.args)
-        return term.with_args(*inner) if term.args else term
-
-    def may_coincide(self) -> bool:
-        """Whether two of the claim's unknowns might be one call, with its arguments rewritten."""
-        sides = ({self.meanings.get(part.name) for part in side.walk()} for side in self.claim.args)
-        left, right = ({call for call in side if call and call.op == "call"} for side in sides)
-        rewritten = {call.name for call in left - right if any(arg.args for arg in call.args)}
-        return any(call.name in rewritten for call in right - left)
-
-    def restored(self, instance: Instance) -> Instance:
-        """The instance in the document's own terms."""
-        values = []
-        for name, value in instance.values:
-            holes = {f"#{n}": arg for n, arg in enumerate(name.args, 1)}
-            meaning = self.meanings.get(name.name)
-            values.append((substitute(meaning, holes) if meaning else name, value))
-        return instance._replace(values=tuple(values))
+def _decided(claim: Term, givens: list[Term], effort: float, *, refute: bool) -> Decision | None:
+    try:
+        return decide(claim, givens, prefer_conditions=True, effort=effort, refute=refute)
+    except DeriveError:
+        return None
 
 
 class _PlainWorld(World):
@@ -116,30 +50,26 @@ class _PlainWorld(World):
 
 
 class Trial:
-    """A few points at which the givens hold and the claim has a value."""
+    """A point or two at which the givens hold and the claim has a value."""
 
-    def __init__(self, claim: Term, givens: list[Term]) -> None:
-        self.random = Random(0)
+    def __init__(self, posed: Posed) -> None:
+        self.posed, self.unknowns = posed, Unknowns(posed)
+        self.claim, self.random = self.unknowns.claim, Random(0)
         self.points: list[tuple[World, Point]] = []
         self.fails = False
-        givens = [*givens, *map(b.defined, claim.args)]
+        givens = [*self.unknowns.givens, *map(b.defined, self.claim.args)]
         try:
-            assumptions = [*Conventions().needed_by(givens, [claim]), *givens]
+            assumptions = [*Conventions().needed_by(givens, [self.claim]), *givens]
             ledger = Ledger(assumptions)
             self.context = ledger.context(tuple(ledger.lines))
             with numeric.precision(_BITS):
-                self.sample(Problem(self.context, assumptions, [claim]), _POINTS)
-        except DeriveError:
-            self.points = []
+                self._sample(Problem(self.context, assumptions, [self.claim]))
+        except (DeriveError, RecursionError):
+            self.points, self.fails = [], False
 
-    def sample(self, problem: Problem, count: int) -> None:
-        worlds: dict[int, World] = {}
-        choices = _roomy(problem.integer_choices())
-        for number in range(count if choices else 0):
-            number %= len(choices)
-            if number not in worlds:
-                worlds[number] = _PlainWorld(problem, Ground(choices[number], set()))
-            world = worlds[number]
+    def _sample(self, problem: Problem) -> None:
+        for choice in _roomy(problem.integer_choices()):
+            world = _PlainWorld(problem, Ground(choice, set()))
             if (point := world.sample(self.random)) is None:
                 break
             self.points.append((world, point))
@@ -147,25 +77,68 @@ class Trial:
             if self.fails or len(world.equations) > _MANY_EQUATIONS:
                 break
 
+    @property
+    def is_promising(self) -> bool:
+        return bool(self.points) and not self.fails
+
+    def fails_with(self, more: list[Term]) -> bool:
+        return Trial(self.posed._replace(givens=[*self.posed.givens, *more])).fails
+
+    def allows(self, statement: Term) -> bool:
+        """`holds`, for a statement in the document's own terms."""
+        return self.holds(self.unknowns.replace(self.posed.lowering.statement(statement)))
+
     def holds(self, statement: Term) -> bool:
-        """Whether no point shows `statement` to fail, and it has a value at one."""
-        valued = 0
-        with numeric.precision(_BITS):
-            try:
-                statement = without_definitions(self.context, statement)
-            except DeriveError:
-                return False
-            for world, point in self.points:
-                try:
-                    ground = world.real(world.ground.of(statement))
-                    for unknown in leaves(ground):
-                        point.known.setdefault(unknown, self.random.choice(_PLAIN))
-                    if point.truth(ground) is False:
-                        return False
-                    valued += 1
-                except DeriveError:
-                    continue
-        return valued > 0
+        """Whether `statement` has a value at the last point, and is not seen to fail there."""
+        world, point = self.points[-1]
+        try:
+            with numeric.precision(_BITS):
+                ground = world.real(world.ground.of(without_definitions(self.context, statement)))
+                for unknown in leaves(ground):
+                    if unknown not in point.known:
+                        point.known[unknown] = self.random.choice(_PLAIN)
+                return point.truth(ground) is not False
+        except DeriveError:
+            return False
+
+    def counterexample(self) -> Instance | None:
+        """A certified one, with real instances of the opaque terms wherever they can be had."""
+        problems = [(self.posed.claim, self.posed.givens), (self.claim, self.unknowns.givens)]
+        for claim, givens in problems[: 1 + bool(self.unknowns.meanings)]:
+            decision = _decided(claim, givens, _EFFORT, refute=True)
+            if decision and decision.status in _PROVED:
+                return None
+            if decision and decision.counterexample:
+                return self.unknowns.restored(decision.counterexample)
+        return None
+
+
+class Trials:
+    """The trials and the searches made for one step, so that none is made twice."""
+
+    def __init__(self) -> None:
+        self._trials: dict[tuple[Term, ...], Trial] = {}
+        self._proofs: dict[Trial, Decision | None] = {}
+
+    def of(self, posed: Posed) -> Trial:
+        if (key := (posed.claim, *posed.givens)) not in self._trials:
+            self._trials[key] = Trial(posed)
+        self._trials[key].posed = posed  # the same terms, but edits are lowered as this one was
+        return self._trials[key]
+
+    def rule_out(self, posed: Posed) -> bool:
+        trial = self.of(posed)
+        return trial.fails and not trial.unknowns.may_coincide()
+
+    def proof(self, posed: Posed, facts: int) -> Decision | None:
+        trial = self.of(posed)
+        if self.rule_out(posed) or (facts > _FEW_FACTS and not trial.is_promising):
+            return None
+        if trial not in self._proofs:
+            effort = _EFFORT if trial.is_promising else _EFFORT / 10
+            decision = _decided(posed.claim, posed.givens, effort, refute=False)
+            self._proofs[trial] = decision if decision and decision.status in _PROVED else None
+        return self._proofs[trial]
 
 
 def _roomy(choices: list[dict[str, int]]) -> list[dict[str, int]]:

@@ -5,24 +5,15 @@ from collections.abc import Iterator
 
 from derive.documents.notation import Notation
 from derive.documents.passages import Passage, Side
-from derive.documents.report import CheckWarning, Place, excerpt
+from derive.documents.report import CheckWarning
 from derive.reader.lenient import MALFORMED_LIMITS
 from derive.render.text import formula
 from derive.terms import Term
 from derive.terms.build import var
 
-Twins = dict[str, str]
-"""For each name that is probably a misspelling in the other case, the name that is meant."""
-
-
-def place_in(passage: Passage, offset: int) -> Place:
-    page = passage.block.page
-    return Place(page.file, page.locate(passage.block.origin(offset, offset)[0])[0], page.cell)
-
 
 def _warning(passage: Passage, start: int, end: int, code: str, message: str) -> CheckWarning:
-    source = excerpt(passage.block.page, *passage.block.origin(start, end))
-    return CheckWarning(place_in(passage, start), code, message, source)
+    return CheckWarning(passage.place(start), code, message, passage.excerpt(start, end))
 
 
 def _sides(passage: Passage) -> Iterator[Side]:
@@ -36,16 +27,15 @@ def _token(side: Side, *items: str) -> tuple[int, int]:
     return next(found, side.span.ends)
 
 
-def case_twins(passages: list[Passage], notation: Notation) -> tuple[Twins, list[CheckWarning]]:
-    """Words that differ only in case, and letters that do so in one and the same subscript."""
+def case_twins(passages: list[Passage], notation: Notation) -> list[CheckWarning]:
+    """Note the words that differ only in case, and letters that do so in the same subscript."""
     uses: dict[tuple[str, str], dict[str, list[tuple[Passage, Side]]]] = defaultdict(dict)
     for passage in passages:
         for side in _sides(passage):
             for role, name in _roles(side, notation):
                 key = f"{passage.block.section} {role}" if role else "", name.lower()
                 uses[key].setdefault(name, []).append((passage, side))
-    twins: Twins = {}
-    warnings = []
+    twins, warnings = notation.twins, []
     for (role, _), spellings in uses.items():
         ranked = sorted(spellings, key=lambda n: (n not in notation.sizes, -len(spellings[n])))
         for other in ranked[1:]:
@@ -55,7 +45,7 @@ def case_twins(passages: list[Passage], notation: Notation) -> tuple[Twins, list
                 message = f"{other} and {ranked[0]} differ only in case"
                 message += ", and stand in the same subscript" if role else ""
                 warnings.append(_warning(passage, *_token(side, other), "letter-case", message))
-    return twins, warnings
+    return warnings
 
 
 def _roles(side: Side, notation: Notation) -> Iterator[tuple[str, str]]:

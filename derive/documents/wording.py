@@ -2,7 +2,7 @@
 
 import re
 
-from derive.documents.edits import Edit
+from derive.documents.edits import Edit, Kind
 from derive.documents.layout import Span
 from derive.documents.notation import Notation
 from derive.documents.report import Counterexample
@@ -56,6 +56,10 @@ class Wording:
                     return as_word(_written(name or part.op, [*map(plain, args)]))
                 case Term("expect", (body, *_)):
                     return as_word(f"E[{plain(body)}]")
+                case Term("prob", (event,), name):
+                    return (
+                        as_word(f"{formula(b.var(name))}({plain(event)})") if name in "pq" else part
+                    )
                 case Term("transpose", (operand,)):
                     return b.power(operand, b.var("T"))
                 case Term("open"):
@@ -75,9 +79,11 @@ class Wording:
         left, right = map(_value, instance.sides) if instance.sides else ("undefined",) * 2
         return Counterexample((*values, *map(self.shown, instance.functions)), left, right)
 
-    def suggestion(self, edit: Edit, *, on_left: bool) -> str:
+    def suggestion(self, edit: Edit, on_left: bool) -> str:
         where = ", on the left side" if on_left else ""
-        if edit.kind == "sign":
+        if edit.kind == Kind.DIRECTION:
+            return "reverse the inequality"
+        if edit.kind == Kind.SIGN:
             term = edit.old.args[0] if edit.old.op == "neg" else edit.old
             return f"change the sign of {self.shown(term)}{where}"
         return f"write {self.shown(edit.new)} in place of {self.shown(edit.old)}{where}"

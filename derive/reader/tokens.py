@@ -41,7 +41,7 @@ class Tokens(NamedTuple):
 
 
 def tokenize(text: str, *, lenient: bool = False) -> Tokens:
-    if len(text) > limits.FORMULA_LENGTH:
+    if len(text) > limits.FORMULA_LENGTH and not lenient:  # a display may hold many formulas
         raise LimitExceeded(f"a formula is longer than {limits.FORMULA_LENGTH:,} characters")
     items: list[str] = []
     spans: list[tuple[int, int]] = []
