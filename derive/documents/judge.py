@@ -49,6 +49,8 @@ class Judge:
         """The latest displayed chain, which the next display may go on with."""
         self.passing: list[Term] = []
         """The cases that this paragraph has taken up, such as `i = j`."""
+        self.supposing = False
+        """They stand under an "if", and so end with their sentence."""
 
     def run(self, passages: list[Passage]) -> list[CheckedStep]:
         goals: list[Passage] = []
@@ -73,8 +75,10 @@ class Judge:
         if block.section != self.section:
             self.section, self.facts.excused = block.section, set()
         self.facts.excused |= {k for k, cue in prose.EXCUSES.items() if cue.search(block.prose)}
-        if _NEW_PARAGRAPH.search(block.prose):
-            self.passing = []
+        if _NEW_PARAGRAPH.search(block.prose) or (
+            self.supposing and prose.ends_sentence(block.prose)
+        ):
+            self.passing, self.supposing = [], False
         for statement in passage.asides:
             self.state(statement, passage, 0)
         steps = [_unread_block(passage)] if passage.fault else []
@@ -163,6 +167,10 @@ class Judge:
         return Fact(statement, keys, passage, checked.place, self.facts.displays, derived)
 
     def remember(self, step: Step, verdict: Verdict, thread: _Thread) -> None:
+        is_inline = not step.passage.block.display
+        is_supposed = (
+            is_inline and prose.SUPPOSES.search(step.passage.sentence) and not step.names_something
+        )
         self.facts.seen |= step.keys(step.claim)
         if verdict.is_wrong:
             self.facts.mistakes |= {(step.head, step.right), (step.left, step.right)}
@@ -175,7 +183,8 @@ class Judge:
         heads = step.is_equation and not step.continues
         if step.passage.block.assumed:
             self.state(step.claim, step.passage, 0)
-        elif _is_passing(step):
+        elif is_supposed or _is_passing(step):
+            self.supposing |= bool(is_supposed)
             self.passing, thread.equal = [*self.passing[-2:], step.claim], False
         elif step.is_update and not proved:
             thread.equal = False

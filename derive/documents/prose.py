@@ -25,7 +25,7 @@ _TURNS_AWAY = _cues(
     "만약 예를 경우",
 )
 CONCLUDES = _cues(
-    r"""therefore thus hence so\b then\b giv(?:es|ing) get obtain yield becom follow implies
+    r"""deriv(?:e|ing) therefore thus hence so\b then\b giv(?:es|ing) get obtain yield becom follow implies
     we.have finally rewrit re-?formul simplif rearrang solv substitut plug combin result i\.e\.
     equal leads reduce written such.that divid multipl expand \\eqref \\ref""",
     "따라서 그러므로 므로 정리하면 대입 도출 된다 됩니다 얻 그러면 즉 쓸수 전개",
@@ -50,6 +50,8 @@ SUPPLIES = _cues(
 
 LAYS_DOWN = re.compile(r"[\s{}]*(?:\\[a-z]+\{)?(?:!|def\.?|set|\\triangle|\\Delta)[\s{}]*")
 """Over an equals sign, this makes it a definition or a demand."""
+
+SUPPOSES = re.compile(r"\b(?:if|when|whenever|unless)\b|만약", re.IGNORECASE)
 
 STATES_GOAL = re.compile(
     r"""(?:^|\*\*|\#[ ]|\\textbf\{)(?:Theorem|Lemma|Proposition|Corollary|Claim|정리(?=[ :.*]))
@@ -76,10 +78,6 @@ def introduces(sentence: str) -> bool:
     last = max((cue.start() for cue in _SETS_OUT.finditer(sentence)), default=None)
     opens = last is not None and not CONCLUDES.search(sentence, last)
     return opens or bool(_TURNS_AWAY.search(sentence))
-
-
-def supposes(sentence: str) -> bool:
-    return bool(_SETS_OUT.search(sentence))
 
 
 def last_sentence(prose: str) -> str:

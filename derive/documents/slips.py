@@ -4,6 +4,7 @@ A counterexample alone is not enough, since the prose may supply a fact that no 
 The step must also be one small edit away from a proved one, or be plain algebra on the same names.
 """
 
+import re
 from collections.abc import Iterator, Set
 from itertools import islice, product
 from typing import NamedTuple
@@ -25,7 +26,7 @@ _LARGEST = 400
 """Nodes of a claim that edits are tried on."""
 _CANDIDATES = 6
 """Edits that hold numerically, for which a proof is looked for."""
-_FUNCTIONS = frozenset("fghFG")
+_PLAIN_FUNCTION = re.compile("[a-zAFGJLRSUVZℓ]_?'*")
 _OFTEN_BINARY = frozenset("xyztXYZIδ")
 _REVERSED = {"<": ">", "<=": ">=", ">": "<", ">=": "<="}
 
@@ -57,7 +58,11 @@ class SlipFinder:
 
     def can_have_numbers(self) -> bool:
         # In a derivative by a defined name, what the writer holds fixed is anyone's guess.
-        heads = {fact.head.name for fact in self.facts if fact.is_equation}
+        heads = {
+            fact.head.name
+            for fact in self.facts
+            if fact.is_equation and fact.head.op in ("var", "entry")
+        }
         return len(self.parts) <= _LARGEST and not any(
             _is_beyond_numbers(part) or (part.op == "diff" and part.args[1].name in heads)
             for part in self.parts
@@ -109,7 +114,8 @@ class SlipFinder:
                     yield edit, claim.with_args(*sides)
 
     def is_proved(self, claim: Term) -> bool:
-        setting = self.setting._replace(granted=None)
+        is_kept = self.setting.granted == claim.args[0]
+        setting = self.setting if is_kept else self.setting._replace(granted=None)
         for facts in ([], self.fewer, self.facts):
             decision = self.trials.proof(pose(claim, facts, setting), 0)
             # Under a condition on signs, either direction of an inequality can be made to hold.
@@ -120,16 +126,21 @@ class SlipFinder:
     def has_real_values(self, trial: Trial) -> bool:
         """Whether the claim's failure is the same whatever its opaque terms are worth.
 
-        Probabilities and the values of a function such as f can be any numbers. Nothing else can.
+        Probabilities, subscripted names and the values of a plain f can be any numbers.
         """
-        fixed = {
-            name
-            for name, meaning in trial.unknowns.meanings.items()
-            if meaning.op != "prob" and meaning.name.rstrip("'") not in _FUNCTIONS
-        }
+        meanings = trial.unknowns.meanings
+        fixed = {name for name, meaning in meanings.items() if not self.is_free(meaning)}
         gap = b.sub(*trial.claim.args)
         moved = mapped(gap, lambda part: b.mul(b.TWO, part) if part.name in fixed else part)
         return moved == gap or trial.holds(b.rel(gap, "=", moved))
+
+    def is_free(self, term: Term) -> bool:
+        if term.name in self.setting.notation.unknown:
+            op, name, _ = self.setting.notation.unknown[term.name]
+            return op == "entry" or name.endswith("_")
+        return term.op == "prob" or (
+            term.op == "call" and bool(_PLAIN_FUNCTION.fullmatch(term.name))
+        )
 
     def is_rounding(self, trial: Trial) -> bool:
         """Whether a claim with decimals holds to as many places as they show, or very nearly."""

@@ -146,21 +146,22 @@ class Step:
             return Latitude(copies=True, algebra=is_bare)
         if self.restated:
             return self._as_restatement(self.restated)
-        if self.is_introduced and (is_name(self.left) or is_name(self.right)):
+        if self.is_introduced and any(is_name(s) and not is_random(s) for s in self.claim.args):
             return None
         if self.left.op == "diff" and not is_name(self.left.args[0]):
             return Latitude(copies=True, algebra=is_bare)
         if is_numeric:
             return Latitude(algebra=is_bare and bool(self.left.args or self.right.args))
-        if not self.neighbour or self.neighbour.keys != self.keys(self.claim):
-            expands = bool(prose.EXPANDS.search(passage.sentence))
-            return Latitude(
-                algebra=is_bare and expands and self.keys(self.left) == self.keys(self.right)
-            )
+        neighbour, keys = self.neighbour, self.keys(self.claim)
         is_large = sum(1 for _ in self.claim.walk()) > _SUBSTANTIAL
-        rearranges = self.lead == r"\implies" or bool(prose.REARRANGES.search(passage.sentence))
-        copies = is_large and self._is_concluded and self.neighbour.passage is not passage
-        return Latitude(copies=copies, algebra=is_bare and rearranges)
+        is_system = neighbour is not None and neighbour.passage is passage
+        copies = is_large and self._is_concluded and not (is_system or self.is_introduced)
+        if neighbour and neighbour.keys == keys:
+            derives = self.lead == r"\implies" or prose.REARRANGES.search(passage.sentence)
+        else:
+            is_closed = self.keys(self.left) == self.keys(self.right)
+            derives = is_closed and prose.EXPANDS.search(passage.sentence)
+        return Latitude(copies=copies, algebra=is_bare and bool(derives))
 
     def _as_restatement(self, earlier: Fact) -> Latitude | None:
         passage, is_own = self.passage, earlier.passage is self.passage

@@ -10,11 +10,12 @@ from derive.reader.tokens import END, Tokens
 from derive.reader.vocabulary import CLOSE_BAR, CLOSERS, OPEN_BAR, words
 from derive.terms import Term
 from derive.terms.build import add, fn, neg, power
+from derive.terms.names import parse_name
 from derive.terms.tree import RELATIONS
 
 ENDS_PRODUCT = words(
     r"""+ - , ; : . & := \mid \in \to \cap \land \lor \implies \iff \forall \defined \quad \over
-    \choose \setminus"""
+    \choose \setminus \\ """
 ) | {END, CLOSE_BAR, *CLOSING, *RELATIONS}
 TOO_DEEP = f"a formula is nested more than {limits.NESTING} levels deep"
 
@@ -169,6 +170,8 @@ class Arithmetic(Cursor, ABC):
         """What follows a `^` or a `_`."""
         if self.items[self.at] in ("{", "("):
             return self.group()
+        if (label := self.items[self.at]).startswith("@") and parse_name(label[1:]):
+            self.items[self.at] = label[1:]  # an upright word here is a name, as a logarithm's base
         first = self.at
         minuses = self.minuses()
         term = self.single()

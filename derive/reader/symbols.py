@@ -151,6 +151,8 @@ class Symbols(Arithmetic):
             name, indices = name + "^", [upper, *indices]
         if exponent is None:
             return self.applied(name, indices, first)
+        if self.peek() in ("^", "**"):
+            self.fail("it is unclear what this applies to: add brackets")
         if self.peek() == "(" and key_of(name, indices) in self.functions:
             if exponent.args[-1].op == "neg":
                 self.fail("an inverse function is not supported", first, self.at - 1)
