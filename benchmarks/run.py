@@ -86,7 +86,8 @@ def checking_and_parsing(corpus: Path, macros: Path | None) -> tuple[float, floa
     """The whole process on one core, against nothing but SymPy's parsing of the same formulas."""
     from sympy.parsing.latex import parse_latex
 
-    from derive.documents import formula_texts
+    from derive.documents.checking import load_macros
+    from derive.documents.document import formula_texts
 
     def parse_all() -> None:
         for text in texts:
@@ -94,7 +95,8 @@ def checking_and_parsing(corpus: Path, macros: Path | None) -> tuple[float, floa
                 parse_latex(text, backend="antlr")
 
     files = sorted(path for path in corpus.rglob("*") if path.is_file())
-    texts = [text for path in files for text in formula_texts(path)]
+    known = load_macros([macros] if macros else [])
+    texts = [text for path in files for text in formula_texts(path, known)]
     parse_latex("x", backend="antlr")  # a missing ANTLR should fail here, not be timed
     cores = os.sched_getaffinity(0)
     os.sched_setaffinity(0, {min(cores)})

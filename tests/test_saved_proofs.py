@@ -16,5 +16,7 @@ def test_a_saved_proof_opens_whole(path):
 
 def test_they_use_every_rule():
     text = "".join(path.read_text("utf-8") for path in SAVED)
-    rules = "define have fix suppose cases absurd induct instance rewrite sum prod combine law lemma"
+    rules = (
+        "define have fix suppose cases absurd induct instance rewrite sum prod combine law lemma"
+    )
     assert [rule for rule in [*rules.split(), "write_out"] if f'"rule":"{rule}"' not in text] == []

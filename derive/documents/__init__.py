@@ -2,7 +2,6 @@
 
 from derive.documents.blocks import UnreadableDocument
 from derive.documents.checking import check
-from derive.documents.document import formula_texts
 from derive.documents.report import CheckedStep, CheckWarning, Report
 
-__all__ = ["CheckWarning", "CheckedStep", "Report", "UnreadableDocument", "check", "formula_texts"]
+__all__ = ["CheckWarning", "CheckedStep", "Report", "UnreadableDocument", "check"]

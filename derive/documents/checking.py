@@ -80,10 +80,11 @@ def check_page(page: Page, macros: dict[str, Macro]) -> Report:
     for where, offset, code, message in document.problems:
         place = Place(where.file, where.locate(offset)[0], where.cell)
         found.append(CheckWarning(place, code, message, excerpt(where, offset, offset + 2)))
-    once = {(warning.place, warning.message): warning for warning in reversed(found)}
-    found = sorted([*once.values()][::-1], key=lambda warning: warning.place.order)
+    once: dict[tuple[Place, str], CheckWarning] = {}
+    for warning in sorted(found, key=lambda warning: warning.place.order):
+        once.setdefault((warning.place, warning.message), warning)
     steps = Judge(notation).run(passages)
-    return Report(tuple(steps), tuple(found), files=(page.file,))
+    return Report(tuple(steps), tuple(once.values()), files=(page.file,))
 
 
 def merged(parts: Iterable[Report]) -> Report:

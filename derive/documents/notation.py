@@ -57,7 +57,6 @@ class Notation:
         self.indices = self.bound | self.sizes | _INDEX_LETTERS | _SIZE_LETTERS
         entries = [part for part in parts if part.op == "entry"]
         self.families = {(e.name, len(e.args)) for e in entries if self._is_indexed(e)}
-        self.family_names = {name for name, _ in self.families}
         for passage in passages:
             self._settle(passage)
         scalars: set[str] = set()

@@ -25,9 +25,9 @@ _TURNS_AWAY = _cues(
     "만약 예를 경우",
 )
 CONCLUDES = _cues(
-    r"""deriv(?:e|ing) therefore thus hence so\b then\b giv(?:es|ing) get obtain yield becom follow implies
-    we.have finally rewrit re-?formul simplif rearrang solv substitut plug combin result i\.e\.
-    equal leads reduce written such.that divid multipl expand \\eqref \\ref""",
+    r"""deriv(?:e|ing) therefore thus hence so\b then\b giv(?:es|ing) get obtain yield becom follow
+    implies we.have finally rewrit re-?formul simplif rearrang solv substitut plug combin result
+    i\.e\. equal leads reduce written such.that divid multipl expand \\eqref \\ref""",
     "따라서 그러므로 므로 정리하면 대입 도출 된다 됩니다 얻 그러면 즉 쓸수 전개",
 )
 REARRANGES = _cues(
@@ -56,7 +56,8 @@ SUPPOSES = re.compile(r"\b(?:if|when|whenever|unless)\b|만약", re.IGNORECASE)
 STATES_GOAL = re.compile(
     r"""(?:^|\*\*|\#[ ]|\\textbf\{)(?:Theorem|Lemma|Proposition|Corollary|Claim|정리(?=[ :.*]))
     |\\begin\{(?:theorem|thm|lemma|lem|proposition|prop|corollary|cor|claim)\*?\}
-    |(?:\b(?:Show|Prove|Verify)|(?:will|to|[Ww]e(?:[ ]now)?)[ ](?:show|prove)|[Ww]e[ ]claim)\s+that""",
+    |(?:\b(?:Show|Prove|Verify)|(?:will|to|[Ww]e(?:[ ]now)?)[ ](?:show|prove)|[Ww]e[ ]claim)
+    \s+that""",
     re.VERBOSE | re.MULTILINE,
 )
 STARTS_PROOF = re.compile(

@@ -68,13 +68,16 @@ class Trial:
             self.points, self.fails = [], False
 
     def _sample(self, problem: Problem) -> None:
+        notation = self.posed.lowering.notation
+        # At the first point every index is the last one, which hides a wrong index.
+        has_index = not self.claim.free.isdisjoint(notation.indices - notation.sizes)
         for choice in _roomy(problem.integer_choices()):
             world = _PlainWorld(problem, Ground(choice, set()))
             if (point := world.sample(self.random)) is None:
                 break
             self.points.append((world, point))
             self.fails = point.truth(world.others[0]) is False
-            if self.fails or len(world.equations) > _MANY_EQUATIONS:
+            if self.fails or (len(world.equations) > _MANY_EQUATIONS and not has_index):
                 break
 
     @property

@@ -162,6 +162,14 @@ def test_a_wrong_line_does_not_poison_the_next():
     assert statuses(carried) == ["assumed", "refuted", "proved"]
 
 
+def test_a_wrong_index_is_found_among_many_facts():
+    text = r"""Define $$\frac{p_i}{p_K} = u_i$$ Then $$p_K = \frac{1}{1 + \sum_{j=1}^{K-1} u_j}$$
+    and $$p_i = u_i p_K$$ so $$p_i = \frac{u_i}{1 + \sum_{j=1}^{K-1} u_j}$$ With $u_K = 1$ we get
+    $$p_i = \frac{u_i}{u_i + \sum_{j=1}^{K-1} u_j}$$"""
+    [step] = checked(text).refuted
+    assert (step.line, step.suggestion) == (3, "write u_K in place of u_i")
+
+
 def test_a_refuted_line_is_not_a_fact():
     text = r"$$2x - b = c$$ so $$2x = c - b$$ so $$x = \frac{c - b}{2}$$"
     assert statuses(text)[1:] == ["refuted", "unknown"]

@@ -7,7 +7,8 @@ from documents.support import checked
 
 import derive
 from derive import limits
-from derive.documents import UnreadableDocument, formula_texts
+from derive.documents import UnreadableDocument
+from derive.documents.document import formula_texts
 
 NOTES = "# 제곱\n\n$$\\begin{aligned}\nf &= (a - b)^2 \\\\\n&= a^2 + 2ab + b^2\n\\end{aligned}$$\n"
 
