@@ -7,6 +7,7 @@ from applying import written
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+import derive
 from derive.bridge import ForAll, from_sympy, read_sympy, to_sympy
 from derive.bridge.parts import same
 from derive.errors import DeriveError, LimitExceeded
@@ -135,6 +136,36 @@ def test_untouched_terms_keep_their_order():
     source = read_term(r"y - \ln t + a + x (x + 1)")
     result = from_sympy(sp.expand(to_sympy(source)), source)
     assert result == read_term(r"y - \ln t + a + x^2 + x")
+
+
+def test_a_free_dummy_is_refused():
+    with pytest.raises(DeriveError, match="Dummy"):
+        derive.prove(sp.Dummy("u") > 0, ["i > 0"])
+
+
+def test_a_left_out_value_stays_inside_its_sum():
+    total = sp.Sum(sp.Piecewise((0, sp.Eq(j, 2 * i)), (1, True)), (i, 1, 3), (j, 1, 3))
+    with pytest.raises(DeriveError, match="Piecewise"):
+        from_sympy(total)
+
+
+def test_a_declared_function_says_nothing_of_its_argument():
+    f = sp.Function("f", positive=True)
+    claim = sp.Gt(x * f(sp.log(x)), 0, evaluate=False)
+    assert not derive.prove(claim)
+    assert derive.prove(claim, [x > 0])
+
+
+def test_an_index_keeps_its_declared_sign():
+    n = sp.Symbol("n", integer=True, negative=True)
+    claim = sp.Lt(n * sp.exp(z[n] + sp.Sum(z[j], (j, 1, K))), 0, evaluate=False)
+    assert derive.prove(claim).status != "refuted"
+
+
+def test_one_sign_serves_one_root():
+    roots = [abs(x) ** sp.Rational(1, n) for n in (3, 5)]
+    product = sp.Mul(sp.sign(x), *roots, evaluate=False)
+    assert not derive.prove(sp.Eq(product, abs(x) ** sp.Rational(8, 15), evaluate=False))
 
 
 def test_dummy_gets_a_name_of_its_own():

@@ -251,3 +251,9 @@ def test_catalog_entry_that_is_only_cited_is_not_collected():
         d.apply(use_lemma(derive.run("sigmoid"), {}, 1, 2))
         own = d.qed()
     assert proofs == [shown, own]
+
+
+@pytest.mark.parametrize("formula", [r"y = \infty", r"y_1 = -\infty"])
+def test_a_name_cannot_be_infinite(formula):
+    with pytest.raises(StepRejected, match="cannot be infinite"):
+        Derivation("Infinity").define(formula)

@@ -54,4 +54,7 @@ def _read(inward: Inward, expression: object, like: tuple[Term, ...]) -> Term:
     term = inward.convert(expression)
     if fault := fault_in(term, statement=term.op in STATEMENTS):
         raise DeriveError(f"this SymPy expression is not a formula: {fault}")
+    for name, origin in inward.origins.items():
+        if origin.is_Dummy and name.name in term.free:
+            raise DeriveError(f"the Dummy {origin} has no name outside a sum: use a Symbol")
     return arrange(term, *like)

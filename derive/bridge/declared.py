@@ -6,6 +6,8 @@ import sympy as sp
 
 from derive.bridge.inward import Inward
 from derive.errors import DeriveError
+from derive.kernel.definitions import Definitions
+from derive.kernel.domain import Domain
 from derive.terms import Term
 from derive.terms import build as b
 from derive.terms.tree import BINDERS
@@ -17,6 +19,7 @@ _LIMITS = {
     "<": (b.MINUS_INFINITY, b.number(-1)),
     "<=": (b.MINUS_INFINITY, b.ZERO),
 }
+_SIGNS_OF_LIMITS = {ends: sign for sign, ends in _LIMITS.items() if sign != ">"}
 _UNSTATED = ("prime", "composite", "odd", "even", "irrational", "infinite", "imaginary")
 
 Binders = tuple[Term, ...]
@@ -35,12 +38,25 @@ def declarations(terms: Sequence[Term], origins: Mapping[Term, sp.Basic]) -> lis
             continue
         for statement in _facts(part, origins[part]):
             if statement.op == "in" and part in ranges and not isinstance(origins[part], sp.Idx):
-                continue  # an index takes the range of the sums over its family, which says more
+                # An index takes the range of the sums over its family, and keeps only its sign.
+                if not (sign := _SIGNS_OF_LIMITS.get(statement.args[1:])):
+                    continue
+                statement = b.rel(part, sign, b.ZERO)
+            statement = _where_defined(statement, origins[part])
             for binder in reversed(binders):
                 if binder.op != "limit" and binder.args[0].name in statement.free:
                     statement = Term("forall", (*binder.args[:3], statement))
             statements.append(statement)
     return list(dict.fromkeys(statements))
+
+
+def _where_defined(statement: Term, origin: sp.Basic) -> Term:
+    """That `f(log x)` is positive must not be taken to say that x is."""
+    for _, needed in reversed(Domain(Definitions()).of(statement)):
+        if needed.op == "defined":
+            raise DeriveError(f"state what is declared of {origin} as an assumption instead")
+        statement = b.implies(needed, statement)
+    return statement
 
 
 def _occurrences(term: Term, binders: Binders) -> Iterator[tuple[Term, Binders]]:

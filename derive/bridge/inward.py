@@ -190,7 +190,9 @@ class Inward:
                 match factor:
                     case sp.Pow(args=(sp.Abs(args=sign.args), sp.Rational(p=1, q=q))) if q % 2:
                         above.append(Term("root", (self.convert(sign.args[0]), b.number(q))))
-                        factors = [other for other in factors if other not in (sign, factor)]
+                        factors.remove(sign)
+                        factors.remove(factor)
+                        break
         for factor in factors:
             if factor.is_Rational:
                 negative ^= factor.p < 0
@@ -217,9 +219,11 @@ class Inward:
                 test = first.cond
                 left_out, kept = (first, second) if test.func is sp.Eq else (second, first)
                 if test.func in (sp.Eq, sp.Ne) and left_out.expr == empty:
-                    for index, *_ in value.limits:
-                        if index in test.args and not skipped:
-                            body, skipped = kept.expr, {index: test.args[test.lhs == index]}
+                    for place, (index, *_) in enumerate(value.limits):
+                        other = test.args[test.lhs == index]
+                        is_outside = not other.has(*value.variables[: place + 1])
+                        if index in test.args and is_outside and not skipped:
+                            body, skipped = kept.expr, {index: other}
         term = self.convert(body)
         for index, lower, upper in value.limits:
             guarded = isinstance(upper, sp.Max) and len(upper.args) == 2 and lower - 1 in upper.args

@@ -153,6 +153,8 @@ class _Derivative:
             return None  # x may be the vector of the x_i
         if self.context.definitions.of(term):
             return self._defined(term)
+        if self.context.definitions.is_shorthand(term):
+            return None
         is_index = symbol_of(term) in self.indices or self._is_size(term)
         return None if symbol_of(term) in self.unsettled and not is_index else ZERO
 

@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from derive.kernel.errors import BadDefinition
 from derive.terms import Term
-from derive.terms.build import conjuncts, integer_value, unquantified
+from derive.terms.build import conjuncts, integer_value, is_infinite, unquantified
 from derive.terms.substitution import NAMED, Symbol, substitute, symbol_of, symbols
 
 
@@ -66,6 +66,7 @@ def heads_in(statement: Term) -> list[Term]:
 class Definitions:
     def __init__(self, assumptions: Iterable[Term] = ()) -> None:
         self._of: dict[Symbol, list[Definition]] = {}
+        self._kinds: dict[str, set[str]] = {}
         self.dependent: set[Symbol] = set()
         """Names that vary in some way that no definition tells, as y does in `dy/dx = 2`."""
         self.variables_of_functions: frozenset[str] = frozenset()
@@ -118,6 +119,8 @@ class Definitions:
         head, own = definition.head, Usage()
         if head.op == "call" and "'" in head.name:
             raise BadDefinition(f"{head.name} is a derivative, which cannot be defined")
+        if is_infinite(definition.body):
+            raise BadDefinition(f"{head.name} is a real number, so it cannot be infinite")
         limits = (limit for binder in definition.binders for limit in binder[1:])
         for term in (definition.body, *limits, *head.args):
             own.note(term)
@@ -162,6 +165,13 @@ class Definitions:
         symbol = _unprimed(symbol_of(call))
         return symbol in self.dependent and symbol not in self._of
 
+    def is_shorthand(self, term: Term) -> bool:
+        """Whether an undefined name may be short for a defined one: f for f(x), y' for dy/dx."""
+        stem = term.name.replace("'", "").removesuffix("^")
+        kinds = self._kinds.get(stem, set())
+        is_kin = ("call" in kinds and term.op == "var") or (bool(kinds) and "'" in term.name)
+        return (is_kin or ("call" in kinds and "^" in term.name)) and not self.of(term)
+
     def reach(self, start: set[Symbol]) -> set[Symbol]:
         """`start`, and all that the definitions of those names lead to."""
         found, pending = set(start), list(start)
@@ -174,6 +184,7 @@ class Definitions:
 
     def define(self, definition: Definition) -> None:
         self._of.setdefault(symbol_of(definition.head), []).append(definition)
+        self._kinds.setdefault(definition.head.name, set()).add(definition.head.op)
         if definition.head.op == "call":
             self.variables_of_functions |= definition.body.free - definition.parameters
 

@@ -19,7 +19,7 @@ from derive.kernel.errors import Undefined
 from derive.terms import Term
 from derive.terms import build as b
 from derive.terms.names import parse_name
-from derive.terms.substitution import rebind, substitute
+from derive.terms.substitution import NAMED, rebind, substitute
 from derive.terms.tree import BINDERS
 from derive.terms.unrolling import whole_number
 
@@ -66,15 +66,17 @@ def without_definitions(context: Context, term: Term) -> Term:
 class Scene:
     """What is opaque in some statements, and how it is to be made real."""
 
-    def __init__(self, context: Context, statements: Sequence[Term]) -> None:
+    def __init__(self, context: Context, givens: Sequence[Term], others: Sequence[Term]) -> None:
         self.partitions: set[str] = set()
         """Families of events that are read as the classes of one outcome."""
         members: dict[str, set[Term]] = {}
         letters, calls = set(), dict[tuple[str, int], Term]()
         events, quantities = set[tuple[str, str]](), set[tuple[str, str]]()
-        pending = [(statement, False) for statement in statements]
+        pending = [(statement, False) for statement in (*givens, *others)]
         while pending:
             term, in_event = pending.pop()
+            if term.op in NAMED and context.definitions.is_shorthand(term):
+                raise Ungroundable(term)
             if term.op == "prob":
                 letters.add(term.name)
             elif term.op == "call":
@@ -90,6 +92,9 @@ class Scene:
                     members.setdefault(term.name, set()).add(term)
             inside = term.op == "prob" or (in_event and term.op != "entry")
             pending += ((arg, inside) for arg in term.args)
+        for given in givens:
+            if head := _general_call(given):
+                raise Ungroundable(head)
         for call in calls.values():
             base = _base(call.name)
             if (
@@ -118,6 +123,17 @@ class Scene:
             for name, found in members.items()
             if len(found) > 1 or any(context.indices_in(member.free) for member in found)
         }
+
+
+def _general_call(given: Term) -> Term | None:
+    """The left side of a given such as `f_1(x) = x^2`, which may be meant for every x."""
+    equation = b.unquantified(given)[1]
+    if equation.op != "rel" or equation.name != "=" or equation.args[0].op != "call":
+        return None
+    head, body = equation.args
+    parameters = head.args[head.name[-1] in "_^" :]
+    is_general = any(arg.op == "var" and arg.name in body.free & given.free for arg in parameters)
+    return head if is_general else None
 
 
 def _base(name: str) -> str:

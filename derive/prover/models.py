@@ -48,7 +48,7 @@ class Problem:
         parts = [part for part in parts if not context.definitions.is_of_a_function(part)]
         self.assumptions = [without_definitions(context, part) for part in parts]
         self.others = [without_definitions(context, statement) for statement in others]
-        self.scene = Scene(context, [*self.assumptions, *self.others])
+        self.scene = Scene(context, self.assumptions, self.others)
         self.ranges = {
             p.args[0].name: p for p in reversed(parts) if p.op == "in" and p.args[0].op == "var"
         }

@@ -1,5 +1,6 @@
 """The grammar of sums, products, powers and brackets."""
 
+import re
 from abc import ABC, abstractmethod
 
 from derive import limits
@@ -17,6 +18,7 @@ ENDS_PRODUCT = words(
     r"""+ - , ; : . & := \mid \in \to \cap \land \lor \implies \iff \forall \defined \quad \over
     \choose \setminus \\ """
 ) | {END, CLOSE_BAR, *CLOSING, *RELATIONS}
+_MIXED_NUMBER = re.compile(r"[0-9]+\\frac\{([0-9]+)\}\{([0-9]+)\}")
 TOO_DEEP = f"a formula is nested more than {limits.NESTING} levels deep"
 
 
@@ -120,6 +122,12 @@ class Arithmetic(Cursor, ABC):
         return self.multiplied(factors, name, dotted, first)
 
     def refuse_stray_number(self) -> None:
+        if self.items[self.at] == r"\frac" and self.items[self.at - 2] not in ("^", "_"):
+            written = "".join(self.items[self.at - 1 : self.at + 7])
+            if (mixed := _MIXED_NUMBER.match(written)) and int(mixed[1]) < int(mixed[2]):
+                self.doubt(
+                    "this could be a mixed number or a product: add + or \\cdot", self.at - 1
+                )
         if not self.items[self.at][0].isdigit() or self.items[self.at - 2] in ("^", "_", "**"):
             return
         before = self.items[self.at - 1]

@@ -34,6 +34,8 @@ def _fold(op: str, before: list[Term], last: Term) -> Term | None:
     start = integer_value(lower)
     if start is None or not _counts_by_one(upper):
         return None
+    if (end := integer_value(upper)) is not None and end < start:
+        return None
     written = 1
     while before and _is_term(before[-1], body, index, start - 1):
         before.pop()

@@ -68,9 +68,14 @@ def _parse(
         functions |= calls.keys()
         factors = factors.union(*(parser.bare for parser in parsers)) - functions
         for place, parser in enumerate(parsers):
-            if parser.undecided & factors or (parser.bare & functions):
+            if parser.undecided & factors or functions & {*parser.bare, *parser.raised_calls}:
                 parser = Statements(formulas[place], functions, factors)
                 terms[place] = parser.whole(statement=statement)
+            for name, first in parser.raised_calls.items():
+                cause = (
+                    f"{name} could be a function or a factor: write ({name}(x))^2, or use \\cdot"
+                )
+                parser.fail(cause, first)
         if calls:
             terms = [supply_arguments(term, calls) for term in terms]
     if any(parser.has_open_range for parser in parsers):

@@ -217,13 +217,10 @@ class Lenient(LenientNames):
     def derivative_body(self) -> Term:
         if not self.factor_follows() and self.peek() != "-":
             return opaque("…")
-        first = self.at
-        if self.peek() in ("(", "["):
-            closed = self.inside(first)[1]
-            more = self.items[closed + 1] not in (*self.ends_product, "^")
-            if more and self.doubt("", first):
-                return self.factor()
-        return self.signed()
+        return super().derivative_body()
+
+    def may_end_at_bracket(self) -> bool:
+        return self.items[self.inside(self.at)[1] + 1] not in (*self.ends_product, "^")
 
     def lower_limit(self, first: int) -> Range:
         if self.peek() != "_":

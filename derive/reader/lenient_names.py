@@ -175,6 +175,8 @@ class LenientNames(Statements):
     def applied(self, name: str, indices: list[Term], first: int) -> Term:
         base = name.rpartition(":")[2].partition("_")[0].rstrip("'*^")
         square = self.peek() == "[" and (is_word(base) or name in _DENSITIES or "bb:" in name)
+        if self.has_operand(name, first):
+            return opaque(name, *indices, self.operand(first))
         if self.peek() != "(" and not square:
             if self.peek() == "[" and self.holds_list():
                 return opaque("element", self.named(name, indices), self.verbatim_group())

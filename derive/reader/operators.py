@@ -24,6 +24,8 @@ _DIFFERENTIALS = {"d": "d", r"\partial": "partial"}
 
 class Operators(Ranges):
     has_open_range = False
+    pair_sums: tuple[tuple[str, range], ...] = ()
+    """Each sum such as `Σ_{i≠j} a_i a_j`: its second index, and its places."""
 
     def atom(self) -> Term:
         item = self.items[self.at]
@@ -150,7 +152,21 @@ class Operators(Ranges):
         if (upper := upper or self.upper_limit()) is not None:
             span = span._replace(upper=upper)
         self.has_open_range |= span.upper == OPEN
-        return self.bound(op, span, self.body(op, span), first)
+        limit = self.items[first + 2 : self.at]
+        if span.upper == OPEN and limit[2:] == ["=", "1", "}"]:
+            self.doubt("say where this range ends", first)
+        body = self.body(op, span)
+        if len(limit) == 5 and limit[2] in ("!=", "<", "<=") and limit[3] in body.free:
+            self.pair_sums += ((limit[3], range(first, self.at)),) * (limit[3] in "ijklm")
+        return self.bound(op, span, body, first)
+
+    def doubt_sums_over_pairs(self) -> None:
+        """A second index that stands nowhere else is probably summed over too."""
+        for index, places in self.pair_sums[:1]:
+            inside = {place for _, places in self.pair_sums for place in places}
+            if all(item != index or at in inside for at, item in enumerate(self.items)):
+                self.at = places[0]
+                self.doubt(f"if this runs over {index} too, write two sums with limits", self.at)
 
     def upper_limit(self) -> Term | None:
         return self.script() if self.take("^") else None
@@ -164,6 +180,10 @@ class Operators(Ranges):
             *factors, last = body.args
             if last.op == "prod" and last.args[0] in span.indices:
                 return mul(self.bound(op, span, mul(*factors), first), last)
+        if body.op == "div" and op == "prod" and body.name == "/":
+            above, below = body.args
+            if below.op == "prod" and below.args[0] in span.indices:
+                return body.with_args(self.bound(op, span, above, first), below)
         left_out = () if span.left_out is None else (span.left_out,)
         for index in reversed(span.indices):
             body = Term(op, (index, span.lower, span.upper, body, *left_out))
@@ -231,7 +251,20 @@ class Operators(Ranges):
         return term
 
     def derivative_body(self) -> Term:
+        if self.peek() in ("(", "[") and self.may_end_at_bracket():
+            cause = (
+                "this derivative could end with its bracket or take in what follows: add brackets"
+            )
+            if self.doubt(cause, self.at):
+                return self.factor()
         return self.signed()
+
+    def may_end_at_bracket(self) -> bool:
+        """Whether more factors follow a bracket that a product would have no need of."""
+        places, closed = self.inside(self.at)
+        after = self.items[closed + 1]
+        is_sum = self.peek() == "(" and any(self.items[at] in ("+", "-") for at in places)
+        return after not in self.ends_product and after != "^" and (after == "*" or not is_sum)
 
     def order(self) -> int:
         first = self.at

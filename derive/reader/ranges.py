@@ -160,7 +160,9 @@ class Ranges(Symbols):
             self.fail("expected integers", first, self.at - 1)
         if None not in members and integer_value(members[0] or OPEN) is None:
             self.fail("expected a range of integers, such as 1, \\dots, K", first, self.at - 1)
-        if members[0] == INFINITY or members[-1] == MINUS_INFINITY:
+        lowest, highest = (integer_value(member or OPEN) for member in (members[0], members[-1]))
+        descends = lowest is not None and highest is not None and highest < lowest
+        if descends or members[0] == INFINITY or members[-1] == MINUS_INFINITY:
             self.fail("this range holds no integer", first, self.at - 1)
         return members[0] or MINUS_INFINITY, members[-1] or INFINITY
 

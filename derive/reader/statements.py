@@ -1,5 +1,7 @@
 """The grammar of statements: relations, connectives and quantifiers."""
 
+import re
+
 from derive.reader.operators import Operators
 from derive.reader.ranges import OPEN, Range
 from derive.reader.tokens import END
@@ -31,6 +33,7 @@ class Statements(Operators):
             self.fail("this bracket was never opened")
         if self.peek() != END:
             self.unexpected("the end of the formula")
+        self.doubt_sums_over_pairs()
         return term
 
     def skip(self, *tokens: str) -> bool:
@@ -60,12 +63,23 @@ class Statements(Operators):
             separated = self.skip(*_SEPARATORS)
             joined = self.items[self.at - 1] == r"\land"
             if not joined and self.range_follows():
-                parts = [self.quantify(self.trailing_range(), all_of(*parts))]
+                first = self.at
+                parts = [self.quantify(self.trailing_range(), all_of(*parts), first, self.at)]
             elif joined or (separated and self.peek() not in _AFTER_STATEMENT):
-                parts += self.clause()
+                comma = self.at - 1
+                self.refuse_grouped_digits()
+                clause = self.clause()
+                if self.items[comma] == "," and _may_share_bounds(parts[-1], clause[0]):
+                    self.fail("both bounds could be meant for both names: use \\land", comma)
+                parts += clause
             else:
                 break
         return all_of(*parts)
+
+    def refuse_grouped_digits(self) -> None:
+        before, comma, after = self.items[self.at - 2 : self.at + 1]
+        if before.isdigit() and comma == "," and re.fullmatch("[0-9]{3}", after) and not self.gap():
+            self.fail("group digits as 1\\,000", self.at - 2, self.at)
 
     def range_follows(self) -> bool:
         """Whether `∀ i` or `i = 1, …, n` comes next, to govern what was just read."""
@@ -98,9 +112,15 @@ class Statements(Operators):
             self.fail("say where this range ends, as in i = 1, \\dots, n", first, self.at - 1)
         return span
 
-    def quantify(self, span: Range, statement: Term) -> Term:
+    def quantify(self, span: Range, statement: Term, first: int, end: int) -> Term:
+        """`statement` for each index of the range that was read from `first` up to `end`."""
         self.has_open_range |= span.upper == OPEN
+        is_inequality = not {"<", "<="}.isdisjoint(self.items[first:end])
+        subscripts = {arg for part in statement.walk() if part.op == "entry" for arg in part.args}
         for index in reversed(span.indices):
+            if is_inequality and index.name not in "ijklmn" and index not in subscripts:
+                cause = "only an index can run over a range: write a condition on a real number "
+                self.fail(f"{cause}as a given, or before \\implies", first, end - 1)
             if span.left_out is not None:
                 statement = implies(rel(index, "!=", span.left_out), statement)
             statement = forall(index, span.lower, span.upper, statement)
@@ -108,9 +128,9 @@ class Statements(Operators):
 
     def clause(self) -> list[Term]:
         if self.take(r"\forall"):
-            span = self.quantifier_range()
+            first, span, end = self.at, self.quantifier_range(), self.at
             self.skip(":", ",", ".", r"\quad")
-            return [self.quantify(span, self.statement())]
+            return [self.quantify(span, self.statement(), first, end)]
         if (
             self.peek() in ("(", "[")
             and self.items[self.inside(self.at)[1] + 1] in _AFTER_STATEMENT
@@ -122,6 +142,7 @@ class Statements(Operators):
             return [statement]
         subjects = [self.expression()]
         while self.take(","):
+            self.refuse_grouped_digits()
             subjects.append(self.expression())
         if self.take(r"\defined"):
             return [defined(subject) for subject in subjects]
@@ -159,3 +180,15 @@ class Statements(Operators):
         self.at = first
         lower, upper = self.integers()
         return [within(subject, lower, upper) for subject in subjects]
+
+
+def _may_share_bounds(first: Term, second: Term) -> bool:
+    """Whether two relations, with a comma between them, read as `0 < x, y < 1`."""
+    if (
+        first.op != "rel"
+        or second.op != "rel"
+        or first.name[0] + second.name[0] not in ("<<", ">>")
+    ):
+        return False
+    names = ("var", "entry")
+    return first.args[1].op in names and second.args[0].op in names and not first.args[0].free

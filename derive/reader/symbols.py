@@ -1,10 +1,11 @@
 """The grammar of names: variables, entries, calls and probabilities."""
 
+import re
 from collections.abc import Collection
 
 from derive.reader.arithmetic import Arithmetic
 from derive.reader.tokens import Tokens
-from derive.reader.vocabulary import ACCENT_TOKENS, BARS, FUNCTION_TOKENS
+from derive.reader.vocabulary import ACCENT_TOKENS, BARS, FUNCTION_NAMES, FUNCTION_TOKENS
 from derive.terms import Term
 from derive.terms.build import PI, E, all_of, fn, power, rel
 from derive.terms.names import GREEK, parse_name
@@ -14,6 +15,8 @@ LETTERS = frozenset("abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ") | {*
 FUNCTION_LETTERS = frozenset("fghFGϕφψσℓ")
 _CONSTANTS = {"e": E, "π": PI}
 _PROBABILITIES = ("P", "Pr", "bb:P")
+_SQUARE_CALLS = ("Pr", "bb:P", "E", "bb:E", "bb:V", "Var", "var", "Cov", "cov")
+_OPERATOR = r"\operatorname"
 _AFTER_NAME = frozenset({"_", "^", "'", "(", "["})
 
 
@@ -36,6 +39,8 @@ class Symbols(Arithmetic):
         """The names that were met without a bracket."""
         self.undecided: set[str] = set()
         """The names before a bracket that nothing marked as function or factor."""
+        self.raised_calls: dict[str, int] = {}
+        """The places of those with a power between, as in `f^2(x)`."""
         self.subscripted = False
 
     def plain(self, name: str) -> Term:
@@ -153,13 +158,27 @@ class Symbols(Arithmetic):
             return self.applied(name, indices, first)
         if self.peek() in ("^", "**"):
             self.fail("it is unclear what this applies to: add brackets")
-        if self.peek() == "(" and key_of(name, indices) in self.functions:
+        key = key_of(name, indices)
+        if self.peek() == "(" and key in self.functions:
             if exponent.args[-1].op == "neg":
                 self.fail("an inverse function is not supported", first, self.at - 1)
             base = self.applied(name, indices, first)
+        elif self.peek() == "(" and self.may_be_function(name) and not indices:
+            self.undecided.add(key)
+            self.raised_calls[key] = first
+            base = Term("var", (), name)
         else:
             base = self.named(name, indices)
         return exponent.with_args(base, *exponent.args[1:])
+
+    def may_be_function(self, name: str) -> bool:
+        is_usual = name in FUNCTION_LETTERS or is_word(name)
+        return is_usual and name not in self.factors and not self.is_spaced()
+
+    def has_operand(self, name: str, first: int) -> bool:
+        """Whether a function's name is followed by its argument, with no bracket."""
+        is_function = name.lower() in FUNCTION_NAMES or self.written(first).startswith(_OPERATOR)
+        return is_function and self.factor_follows() and self.peek() not in ("*", "/", "(", "[")
 
     def mark(self) -> str:
         """Read a star or primes written as a superscript."""
@@ -186,16 +205,23 @@ class Symbols(Arithmetic):
         if not indices:
             return self.plain(name)
         self.bare.add(name + "_")
+        if name == "δ" and len(indices) == 1 and re.fullmatch("[0-9]{2}", indices[0].name):
+            indices = [Term("num", (), digit) for digit in indices[0].name]
         if name == "δ" and len(indices) == 2:
             return Term("delta", tuple(indices))
         return Term("entry", tuple(indices), name)
 
     def applied(self, name: str, indices: list[Term], first: int) -> Term:
         """The name, with the bracket after it if that holds its arguments."""
-        if self.peek() == "[" and not indices and self.peek(2) == "]" and not self.gap():
-            self.subscripted = True
-            return self.named(name, [self.group()])
-        if self.peek() != "(" and (self.peek(), name) not in (("[", "Pr"), ("[", "bb:P")):
+        is_square = self.peek() == "[" and name in _SQUARE_CALLS
+        if self.peek() == "[" and not is_square:
+            if not indices and self.peek(2) == "]" and not self.gap():
+                self.subscripted = True
+                return self.named(name, [self.group()])
+            is_square = is_word(name)
+        if self.has_operand(name, first):
+            self.fail(f"put the argument of {name} in brackets", first, self.at)
+        if self.peek() != "(" and not is_square:
             return self.named(name, indices)
         inside = [self.items[place] for place in self.inside(self.at)[0]]
         key = key_of(name, indices)
@@ -264,11 +290,14 @@ class Symbols(Arithmetic):
         return Term("prob", tuple(parts), name)
 
     def event(self) -> Term:
+        first = self.at
         events, name = [self.outcome()], ""
         while self.peek() in (",", r"\cap", r"\land"):
             name = "," if self.peek() == "," else name
             self.at += 1
             events.append(self.outcome())
+        if events[1:] and any(event.op == "num" for event in events):
+            self.fail("a number is not an event: write it as X = 1", first, self.at - 1)
         return Term("cap", tuple(events), name) if len(events) > 1 else events[0]
 
     def outcome(self) -> Term:

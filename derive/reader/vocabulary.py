@@ -106,6 +106,7 @@ PHRASES = {
     "implies": r"\implies",
     "iff": r"\iff",
     "in": r"\in",
+    "mod": r"\bmod",
     **dict.fromkeys(("for", "for all", "for each", "for every", "for any", "forall"), r"\forall"),
     "is defined": r"\defined",
 }
@@ -128,13 +129,19 @@ PLAIN_WORDS = {
 }
 """What a run of letters means when it is typed without a backslash."""
 
-NAMES = words(
-    r"""
-    softmax softplus sigmoid logistic logit logits logsumexp lse relu gelu elu odds loss cost
-    var cov corr mean std sign sgn erfc det trace diag dim rank eps err mse rss tss ess sse elbo
-    bias const argmax argmin arg sup mod gcd lcm floor ceil round pow dot sec csc cot coth sech
-    asin acos atan atanh arcsin arccos arctan artanh arctanh expit cbrt pdf cdf pmf prior data
-    model net out
+FUNCTION_NAMES = words(
     """
-) | {"Pr", "KL"}
+    sign sgn erfc det trace diag argmax argmin arg sup gcd lcm floor ceil round sec csc cot coth
+    sech asin acos atan atanh arcsin arccos arctan artanh arctanh expit cbrt softmax softplus
+    sigmoid logit logsumexp relu gelu
+    """
+)
+"""Names that apply to what follows them, even with no bracket."""
+
+NAMES = FUNCTION_NAMES | words(
+    """
+    logistic logits lse elu odds loss cost var cov corr mean std dim rank eps err mse rss tss ess
+    sse elbo bias const pow dot pdf cdf pmf prior data model net out Pr KL
+    """
+)
 """Runs of letters that are one name, never a product. Most are listed in lower case only."""
