@@ -66,6 +66,8 @@ class _Finder:
         # A name that is missing from one side may have been replaced on purpose.
         self.shared = [n for n in _names(side) if n in _names(other) and n not in self.indices]
         self.inner = list(_names(other)) if other.op == "diff" else []
+        entries = {part: None for part in parts if part.op == "entry"}
+        self.indexed = list(entries)[:6] if other.op == "diff" else []
 
     def inside(self, term: Term, parent: str) -> Iterator[Edit]:
         for kind, new in (*self.changes(term), *self.additions(term, parent)):
@@ -105,12 +107,15 @@ class _Finder:
 
     def additions(self, term: Term, parent: str) -> Iterator[tuple[Kind, Term]]:
         """A square or a factor that was lost, or put in by mistake."""
-        if term.op in ("var", "entry", "add") and parent in ("mul", "div", "root", "fn"):
+        if term.op in ("var", "entry", "add") and parent in ("mul", "div", "root", "fn", "add"):
             yield Kind.POWER, b.power(term, b.TWO)
         if term.op == "num" and parent in ("mul", "div") and "." not in term.name:
             value = int(term.name)
             near = {1, value - 1, value + 1, value * 2} - {0, value}
             yield from ((Kind.FACTOR, b.number(other)) for other in sorted(near))
+        if parent == "sum":
+            indexed = (name for name in self.indexed if not name.free.isdisjoint(term.free))
+            yield from ((Kind.FACTOR, b.mul(term, name)) for name in indexed)
         if parent in ("", "add") and term.op != "num":
             for factor in (b.TWO, *self.sizes, *self.inner):
                 yield Kind.FACTOR, b.mul(factor, term)

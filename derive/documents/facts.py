@@ -181,8 +181,9 @@ def _loose_keys(fact: Fact) -> Iterable[Key]:
 
 
 def _lasts(fact: Fact, key: Key) -> bool:
-    """Whether a fact outlives its section: a definition does, unless its name is a throwaway."""
-    return _defines(fact, key) and key[1] not in _THROWAWAY
+    """Whether a fact outlives its section: a definition does, but no throwaway or mere value."""
+    is_value = fact.keys == {key} and key[0] == "var"
+    return _defines(fact, key) and key[1] not in _THROWAWAY and not is_value
 
 
 def _defines(fact: Fact, key: Key) -> bool:

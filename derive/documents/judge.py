@@ -138,6 +138,7 @@ class Judge:
                     in_doubt=bool(
                         remarked or number in chain.remarks or left.doubtful or right.doubtful
                     ),
+                    is_solved=sides[-1].readings == (b.ZERO,) and right is not sides[-1],
                     hypotheses=(*self.passing, *hypotheses),
                     sound=thread.sound,
                 )

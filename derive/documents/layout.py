@@ -31,6 +31,7 @@ _COMMAND = re.compile(
     re.VERBOSE,
 )
 _ARRAY = re.compile(r"\A\s*\\begin\{array\}\{[^{}]*\}|\\end\{array\}[\s.,]*\Z")
+_LEADER = re.compile(r"  |~|--|dots|\.\.|\\[ ;:]|space|\\,\s*\\,")
 _REFERENCE = re.compile(r"\\(?:eq|c|C|auto)?ref\{([^{}]*)\}|\(([0-9.]+[a-z]?)\)")
 
 
@@ -93,7 +94,7 @@ def lay_out(text: str) -> Layout:
     splitter = _Splitter(tokens, notes)
     for number, row in enumerate(_rows(tokens)):
         splitter.read(row, number)
-    return Layout(splitter.chains, splitter.asides, labels, splitter.unbalanced)
+    return Layout(splitter.chains, splitter.asides, labels + splitter.labels, splitter.unbalanced)
 
 
 def _undecorated(text: str) -> tuple[str, list[str], list[tuple[int, int, str]]]:
@@ -208,6 +209,7 @@ class _Splitter:
         self.notes = {start: note for start, _, note in notes}
         self.chains: list[Chain] = []
         self.asides: list[Span] = []
+        self.labels: list[str] = []
         self.unbalanced: list[tuple[int, str]] = []
         self.has_blank_bracket = bool(re.search(r"\\(?:left|right)\s*\.", tokens.text))
         """`\\left\\{ … \\right.` is balanced as LaTeX sees it."""
@@ -286,6 +288,21 @@ class _Splitter:
             return items[row[n + 2]] != ","
         return True
 
+    def take_typed_number(self, clause: list[int]) -> None:
+        """Move a final `(3)` to the labels, if space, dots or dashes set it off."""
+        items, spans = self.tokens.items, self.tokens.spans
+        tail = [items[place] for place in clause[-3:]]
+        if len(clause) < 4 or tail[::2] != ["(", ")"] or not tail[1][0].isdigit():
+            return
+        end = len(clause) - 3
+        while end > 1 and items[clause[end - 1]] in ("-", r"\dots", "."):
+            end -= 1
+        leader = self.tokens.text[spans[clause[end - 1]][1] : spans[clause[-3]][0]]
+        joins = items[clause[end - 1]] in _OPERATORS | LINKS
+        if not joins and _LEADER.search(leader):
+            self.labels.append(tail[1])
+            del clause[end:]
+
     def finish(self, clause: list[int], outer: set[int], lead: str, row: int, first: bool) -> bool:
         """File a clause under its chain. Returns whether it is a relation of its own."""
         items = self.tokens.items
@@ -293,6 +310,7 @@ class _Splitter:
             clause.pop()
         if not clause:
             return False
+        self.take_typed_number(clause)
         whole = Span(self.tokens, clause)
         signs = [n for n, place in enumerate(clause) if place in outer and items[place] in LINKS]
         if not signs or _is_range(whole.items) or items[clause[0]] == r"\not":

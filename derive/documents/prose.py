@@ -30,13 +30,28 @@ CONCLUDES = _cues(
     i\.e\. equal leads reduce written such.that divid multipl expand \\eqref \\ref""",
     "따라서 그러므로 므로 정리하면 대입 도출 된다 됩니다 얻 그러면 즉 쓸수 전개",
 )
+DEDUCES = _cues(
+    r"""therefore thus hence finally rewrit re-?formul simplif rearrang substitut plug combin
+    such.that \\eqref \\ref""",
+    "따라서 그러므로 정리하면 대입 도출",
+)
+"""Words after which a name still means what it did. After a mere "so" it may be a variant."""
+DISOWNS = _cues(
+    r"""wrong incorrect mistak absurd false\b fallac tempt contradict modul mod\b absorb
+    (?:first|second|leading).order round(?:ing|ed) in.distribution""",
+    "틀린 틀리 잘못 오류 모순 반올림 버림",
+)
+"""The equation is not offered as exactly true."""
 REARRANGES = _cues(
     r"rearrang solv(?:e|ing).for divid multipl expand identity simplif", "정리하면 전개 나누 곱하"
 )
 EXPANDS = _cues("expand identity simplif", "전개")
 EXCUSES = {
-    Kind.INDEX: _cues(r"symmetric", "대칭"),
-    Kind.POWER: _cues(r"binary indicator one-hot idempotent 0.or.1 zero.or.one", "이진 원-?핫"),
+    Kind.INDEX: _cues(r"symmetric stationar detailed.balance", "대칭"),
+    Kind.POWER: _cues(
+        r"binary bernoulli indicator one-hot idempotent 0.(?:or|and).1 zero.or.one unit.(?:v|l|n)",
+        "이진 원-?핫 베르누이 단위",
+    ),
 }
 """Words after which a step may well differ from an identity by this kind of edit."""
 
@@ -50,6 +65,9 @@ SUPPLIES = _cues(
 
 LAYS_DOWN = re.compile(r"[\s{}]*(?:\\[a-z]+\{)?(?:!|def\.?|set|\\triangle|\\Delta)[\s{}]*")
 """Over an equals sign, this makes it a definition or a demand."""
+
+UNIT = re.compile(r"[ ~]?(?:\\?%|percent|[KMGT]i?B|[kKMB]\b|bytes|bits|thousand|[mb]illion|[만억])")
+"""After a number, this scales it."""
 
 SUPPOSES = re.compile(r"\b(?:if|when|whenever|unless)\b|만약", re.IGNORECASE)
 
@@ -83,6 +101,10 @@ def introduces(sentence: str) -> bool:
 
 def last_sentence(prose: str) -> str:
     return _SENTENCE_END.split(_LINK.sub("", prose[-600:]).replace("i.e. ", "i.e."))[-1]
+
+
+def first_sentence(prose: str) -> str:
+    return _SENTENCE_END.split(prose[:300], 1)[0]
 
 
 def ends_sentence(prose: str) -> bool:

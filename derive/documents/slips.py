@@ -9,10 +9,10 @@ from collections.abc import Iterator, Set
 from itertools import islice, product
 from typing import NamedTuple
 
+from derive.documents import habits
 from derive.documents.edits import Edit, Kind, edits_of
 from derive.documents.facts import Fact, keys_of
 from derive.documents.lowering import is_random
-from derive.documents.notation import base_of
 from derive.documents.posing import Setting, pose
 from derive.documents.steps import Latitude
 from derive.documents.trials import Trial, Trials
@@ -27,7 +27,6 @@ _LARGEST = 400
 _CANDIDATES = 6
 """Edits that hold numerically, for which a proof is looked for."""
 _PLAIN_FUNCTION = re.compile("[a-zAFGJLRSUVZℓ]_?'*")
-_OFTEN_BINARY = frozenset("xyztXYZIδ")
 _REVERSED = {"<": ">", "<=": ">=", ">": "<", ">=": "<="}
 
 
@@ -50,32 +49,30 @@ class SlipFinder:
         self.as_scalars = setting._replace(as_scalars=True)
         self.facts, self.has_all_facts = facts, True
         self.trial = None
-        if self.can_have_numbers():
-            self.trial = trials.of(pose(claim, facts, self.as_scalars))
-            if not self.trial.points:
-                self.facts, self.has_all_facts = fewer, False
-                self.trial = trials.of(pose(claim, fewer, self.as_scalars))
+        if len(self.parts) <= _LARGEST and not habits.is_beyond_numbers(claim):
+            left, right = (keys_of(side, setting.notation) for side in claim.args)
+            for some in (facts, fewer, *[[]] * (left == right)):
+                self.facts, self.has_all_facts = some, some is facts
+                self.trial = trials.of(pose(claim, some, self.as_scalars))
+                if self.trial.points:
+                    break
 
-    def can_have_numbers(self) -> bool:
-        # In a derivative by a defined name, what the writer holds fixed is anyone's guess.
-        heads = {
-            fact.head.name
-            for fact in self.facts
-            if fact.is_equation and fact.head.op in ("var", "entry")
-        }
-        return len(self.parts) <= _LARGEST and not any(
-            _is_beyond_numbers(part) or (part.op == "diff" and part.args[1].name in heads)
-            for part in self.parts
-        )
+    def varies_a_defined_name(self) -> bool:
+        """In a derivative by a defined name, what the writer holds fixed is anyone's guess."""
+        heads = (fact.head for fact in self.facts if fact.is_equation)
+        names = {head.name for head in heads if head.op in ("var", "entry")}
+        return any(part.op == "diff" and part.args[1].name in names for part in self.parts)
 
     def counterexample(self) -> Instance | None:
         return self.trial.counterexample() if self.trial and self.trial.fails else None
 
     def slip(self, latitude: Latitude, excused: Set[Kind]) -> Slip | None:
         trial = self.trial
-        if not trial or not trial.fails or self.is_rounding(trial):
+        if not trial or not trial.fails or self.is_loosely_true(trial):
             return None
         kinds, algebra = latitude.kinds, latitude.algebra and self.has_all_facts
+        if self.varies_a_defined_name():
+            kinds, algebra = kinds & {Kind.SIGN, Kind.POWER, Kind.FACTOR}, False
         if pose(self.claim, [], self.setting).claim != pose(self.claim, [], self.as_scalars).claim:
             kinds, algebra = kinds & {Kind.SIGN}, False
         if any(map(is_random, self.parts)):
@@ -83,7 +80,7 @@ class SlipFinder:
         candidates = (
             (edit, edited)
             for edit, edited in self.edited(kinds, copies=latitude.copies)
-            if not (edit.kind in excused and _is_excusable(edit))
+            if not (edit.kind in excused and habits.is_excusable(edit))
             if trial.allows(self.setting.renamed(edited))
         )
         proved = (pair for pair in islice(candidates, _CANDIDATES) if self.is_proved(pair[1]))
@@ -142,15 +139,11 @@ class SlipFinder:
             term.op == "call" and bool(_PLAIN_FUNCTION.fullmatch(term.name))
         )
 
-    def is_rounding(self, trial: Trial) -> bool:
-        """Whether a claim with decimals holds to as many places as they show, or very nearly."""
-        decimals = [part.name.partition(".")[2] for part in self.parts if part.op == "num"]
-        if not any(decimals):
-            return False
-        left, right = trial.claim.args
-        last_place = b.number(1, 10 ** min(map(len, filter(None, decimals))))
-        slack = b.add(last_place, b.div(b.fn("abs", right), b.number(50)))
-        return trial.holds(b.rel(b.fn("abs", b.sub(left, right)), "<=", slack))
+    def is_loosely_true(self, trial: Trial) -> bool:
+        """Whether the claim holds but for rounding, or if a sum reaches further than it seems."""
+        rounded = habits.up_to_rounding(trial.claim)
+        wider = islice(habits.with_wider_sums(self.setting.renamed(self.claim)), _CANDIDATES)
+        return bool(rounded and trial.holds(rounded)) or any(map(trial.allows, wider))
 
     def is_algebra(self, trial: Trial) -> bool:
         """Whether the sides speak of the same numbers, and no usual unstated fact joins them."""
@@ -158,18 +151,19 @@ class SlipFinder:
         if self.claim.args[0].op == "diff":
             right |= left if right <= left else set()
         is_link = self.setting.granted is not None or self.claim.args[0].op == "diff"
-        if (is_link and left != right) or any(part.op == "open" for part in self.parts):
+        if is_link and (left != right or not habits.have_same_indices(*self.claim.args)):
             return False
         parts = list(trial.claim.walk())
-        if _may_use_another_base(parts) or any(p.name in trial.unknowns.meanings for p in parts):
+        if habits.may_rest_on_convention(self.claim):
             return False
-        if any(part.op == "entry" and b.ZERO in part.args for part in parts):
-            return False  # x_0 is often 1 by convention
+        if any(part.name in trial.unknowns.meanings for part in parts):
+            return False
         sums = dict.fromkeys(part for part in parts if part.op == "sum")
         for total, value in product(sums, (b.ZERO, b.ONE)):
             if trial.holds(replaced(trial.claim, {total: value})):
                 return False
         usual = [[b.rel(b.var(name), ">", b.ZERO) for name in sorted(trial.claim.free)]]
+        usual += [[b.rel(b.add(b.var("p"), b.var("q")), "=", b.ONE)]] * ({*"pq"} <= self.claim.free)
         usual += (
             [b.rel(total.with_args(*total.args[:3], entry), "=", b.ONE)]
             for total in sums
@@ -188,20 +182,6 @@ class SlipFinder:
         )
 
 
-def _is_beyond_numbers(part: Term) -> bool:
-    if part.op == "opaque":
-        return part.name.startswith(("const", "series", "…", "?", "integral", '"'))
-    return part.op in ("integral", "limit") or part == b.INFINITY
-
-
-def _is_excusable(edit: Edit) -> bool:
-    """Whether symmetry, or a name that is only ever 0 or 1, could make the edit change nothing."""
-    if edit.kind == Kind.INDEX:
-        return any(part.op == "entry" and len(part.args) > 1 for part in edit.result.walk())
-    plain, squared = sorted((edit.old, edit.new), key=lambda term: term.op == "pow")
-    return squared == b.power(plain, b.TWO) and base_of(plain.name) in _OFTEN_BINARY
-
-
 def _cancelling(term: Term) -> int:
     """How often `term` divides something by itself or takes it from itself."""
     count = 0
@@ -212,11 +192,3 @@ def _cancelling(term: Term) -> int:
         elif part.op == "add":
             count += any(arg.op == "neg" and arg.args[0] in part.args for arg in part.args)
     return count
-
-
-def _may_use_another_base(parts: list[Term]) -> bool:
-    if not any(part.name == "log" and len(part.args) == 1 for part in parts):
-        return False
-    logarithms = [part for part in parts if part.op == "fn" and part.name in ("log", "ln")]
-    powers = any(part.op == "pow" and part.args[0].op == "num" for part in parts)
-    return powers or any(len(log.args) == 2 or not log.free for log in logarithms)

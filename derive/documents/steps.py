@@ -47,6 +47,8 @@ class Step:
     """What stands over its sign."""
     in_doubt: bool
     """Words beside it may give a reason that the formulas do not, or it is ambiguous."""
+    is_solved: bool
+    """Its chain ends in 0, so a factor may be dropped along the way."""
     hypotheses: tuple[Term, ...]
     sound: Term | None
     """If its chain has gone wrong, the last side before that."""
@@ -134,10 +136,28 @@ class Step:
 
     def latitude(self) -> Latitude | None:
         """None if the step is never to be called wrong."""
+        if prose.DISOWNS.search(f"{self.passage.sentence} {self._words_after}"):
+            return None
+        latitude = self._latitude()
+        is_value = bool(self.keys(self.left)) and self.right.op == "num" and self.continues
+        if latitude and (self.is_solved or is_value):
+            return Latitude(latitude.kinds - {Kind.FACTOR, Kind.POWER}, latitude.copies)
+        return latitude
+
+    @property
+    def _words_after(self) -> str:
+        """The rest of the sentence that the formula stands in."""
+        after = self.passage.after
+        goes_on = not self.passage.block.display or after.lstrip(" \n,")[:1].islower()
+        return prose.first_sentence(after) if goes_on else ""
+
+    def _latitude(self) -> Latitude | None:
         passage = self.passage
         supplied = prose.SUPPLIES.search(passage.sentence) or prose.QUALIFIES.match(passage.after)
         is_bare = not (self.in_doubt or supplied or self.facts.excused)
         is_numeric = not self.claim.free and not self.keys(self.claim)
+        if self.right.op == "num" and not self.left.free and prose.UNIT.match(passage.after):
+            return None
         if not self.is_equation:
             follows = passage.block.display and self._is_concluded and not self.is_introduced
             kinds = frozenset([Kind.DIRECTION] if follows or self.continues else [])
@@ -170,5 +190,8 @@ class Step:
             return None
         if is_own and not passage.block.display:
             return None
-        copies = passage.is_goal or (self._is_concluded and not is_own)
+        if passage.is_goal:
+            return Latitude(copies=True)
+        is_deduced = self.lead in ARROWS or bool(prose.DEDUCES.search(passage.sentence))
+        copies = (is_deduced if is_name(self.left) else self._is_concluded) and not is_own
         return Latitude(Latitude().kinds - {Kind.FACTOR}, copies)

@@ -18,9 +18,10 @@ _MARK = re.compile(
     |\\begin\{{(?P<code>verbatim|Verbatim|lstlisting|minted|comment|tikzpicture)\*?\}}
     |(?P<heading>\\(?:part|chapter|(?:sub)*section|begin\{{(?:exercise|example|problem|question)\}})
         |^\\[a-z]+\{{[^{{}}\n]{{12,200}}\}}(?=\s*\\label))
-    |(?P<end>\\end\{{document\}})|(?P<comment>%)|(?P<command>\\[A-Za-z]+)|\\.""",
+    |(?P<unused>\\iffalse\b)|(?P<end>\\end\{{document\}})|(?P<comment>%)|(?P<command>\\[A-Za-z]+)|\\.""",
     re.VERBOSE | re.MULTILINE,
 )
+_ENDS_UNUSED = re.compile(r"\\(?:fi|else)\b")
 _OPENS = re.compile(rf"\s*(?:\\\[|\\begin\{{(?:{ENVIRONMENTS})\*?\}})\s*")
 _CLOSES = re.compile(r"\s*(?:\\\]|\\end\{\w+\*?\})\s*")
 
@@ -71,9 +72,11 @@ class TexScanner:
         if mark["definer"]:
             return scanner.macros.define(text, mark.start())
         if mark["comment"]:
-            end = text.find("\n", start) if "\n" in text[start : start + 10_000] else start
-            scanner.directive(page, start, end)
-            return end
+            stop = text.find("\n", start) if "\n" in text[start : start + 10_000] else start
+            scanner.directive(page, start, stop)
+            return stop
+        if mark["unused"]:
+            return end.end() if (end := _ENDS_UNUSED.search(text, start)) else len(text)
         if mark["code"]:
             return max(text.find(f"\\end{{{mark['code']}", start), 0) or len(text)
         if mark["package"] and (self.folder / f"{mark['package']}.sty").is_file():

@@ -4,12 +4,14 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import NamedTuple
 
+from derive.documents.edits import Kind
 from derive.documents.facts import Fact, is_name, without_loose
 from derive.documents.layout import references
+from derive.documents.lowering import is_random
 from derive.documents.posing import Setting, pose
 from derive.documents.report import CheckedStep, Place
 from derive.documents.slips import Slip, SlipFinder
-from derive.documents.steps import Step
+from derive.documents.steps import Latitude, Step
 from derive.documents.trials import Trials
 from derive.documents.wording import Wording
 from derive.prover.decision import Status
@@ -17,6 +19,7 @@ from derive.terms import Term
 from derive.terms import build as b
 
 _MOST_CONDITIONALS = 8
+_SPECIAL = "It holds at special values given above, but elsewhere only with a sign changed."
 
 
 class Verdict(NamedTuple):
@@ -47,7 +50,8 @@ class Case:
         zeroed = step.zeroed
         for claim in self.claims if not (zeroed and is_name(zeroed.args[0])) else ():
             if found := self.proof(claim, self.setting):
-                return Verdict(found)
+                is_general = not (found.uses or found.assumptions) or not self.hides_a_slip(claim)
+                return Verdict(found if is_general else replace(self.checked, reason=_SPECIAL))
         if zeroed:
             return Verdict(replace(assumed, reason="A derivative is set to 0."))
         if step.sound:
@@ -61,6 +65,14 @@ class Case:
         if refuted := self.refutation():
             return Verdict(refuted, is_wrong=True)
         return Verdict(assumed if step.is_premise else replace(self.checked, reason=self.why()))
+
+    def hides_a_slip(self, claim: Term) -> bool:
+        """Whether a link that needed facts is plain algebra but for a sign, which they cancel."""
+        left, right = map(self.step.keys, claim.args)
+        if not self.step.continues or left != right:
+            return False
+        finder = SlipFinder(claim, [], [], self.setting._replace(hypotheses=()), self.trials)
+        return finder.slip(Latitude(frozenset([Kind.SIGN])), set()) is not None
 
     def fact_sets(self, claim: Term) -> Iterator[list[Fact]]:
         """Ever more facts: the signs of its names, those it points to, definitions, all near it."""
@@ -127,11 +139,17 @@ class Case:
             return None
         same = [f"{old} is {new}" for old, new in setting.renaming]
         conditions = (*same, *map(self.wording.shown, decision.conditions))
+        means = (part for part in claim.walk() if is_random(part))
+        names = posed.lowering.constants & {name for part in means for name in part.args[0].free}
+        shown = (
+            self.wording.shown(b.var(name)) for name in sorted(names - setting.notation.indices)
+        )
+        fixed = [f"{name} is not random" for name in shown]
         return replace(
             self.checked,
             status=Status.CONDITIONAL if conditions else Status.PROVED,
             conditions=conditions,
-            assumptions=tuple(map(self.wording.shown, (*setting.hypotheses, *posed.readings))),
+            assumptions=(*map(self.wording.shown, (*setting.hypotheses, *posed.readings)), *fixed),
             uses=self.places(facts),
         )
 

@@ -268,24 +268,27 @@ def _extend_sums(total: Term, *, signs_stay: bool) -> Term:
     """
     terms: list[Term] = []
     for term in reversed(total.args):
-        while terms and (longer := _with_next(term, terms[-1], signs_stay)):
+        while terms and (longer := reaching_over(term, terms[-1], signs_stay, if_used=True)):
             term = longer
             terms.pop()
         terms.append(term)
     return add(*reversed(terms))
 
 
-def _with_next(term: Term, following: Term, signs_stay: bool) -> Term | None:
+def reaching_over(
+    term: Term, following: Term, signs_stay: bool = False, *, if_used: bool = False
+) -> Term | None:
+    """`term` with `following` inside the sum that it ends in, or only if that uses the index."""
     if term.op in ("neg", "mul"):
         if term.op == "neg" and signs_stay:
             following = following.args[0] if following.op == "neg" else neg(following)
-        longer = _with_next(term.args[-1], following, signs_stay)
+        longer = reaching_over(term.args[-1], following, signs_stay, if_used=if_used)
         return longer and term.with_args(*term.args[:-1], longer)
     if term.op != "sum":
         return None
     index, lower, upper, body, *rest = term.args
-    inner = _with_next(body, following, signs_stay)
-    if not inner and index.name not in following.free:
+    inner = reaching_over(body, following, signs_stay, if_used=True)
+    if if_used and not inner and index.name not in following.free:
         return None
     parts = body.args if body.op == "add" else (body,)
     return term.with_args(index, lower, upper, inner or add(*parts, following), *rest)

@@ -19,7 +19,7 @@ from derive.terms.tree import FUNCTIONS
 
 BIG_OPERATORS = {r"\sum": "sum", r"\prod": "prod", "Σ": "sum", "Π": "prod"}
 ENDS_OPERAND = frozenset({"*", "/", r"\sum", r"\prod", r"\lim", r"\dots", *FUNCTION_TOKENS})
-_DIFFERENTIALS = {"d": "d", r"\partial": "partial"}
+_DIFFERENTIALS = {"d": "d", "δ": "partial", r"\partial": "partial"}
 
 
 class Operators(Ranges):
@@ -211,7 +211,7 @@ class Operators(Ranges):
         if self.peek() == "{" and self.peek(1) in _DIFFERENTIALS:
             middle = self.inside(self.at)[1]
             repeated = self.items[middle + 1 : middle + 3] == ["{", self.peek(1)]
-            if repeated and (self.peek(1) != "d" or self.is_differential(middle + 1)):
+            if repeated and (self.peek(1) == r"\partial" or self.is_differential(middle + 1)):
                 return self.derivative()
         return Term("div", (self.argument(), self.argument()))
 

@@ -9,8 +9,9 @@ from typing import NamedTuple
 
 from derive import limits
 from derive.errors import LimitExceeded
+from derive.reader.braces import with_usual_braces
 from derive.reader.errors import ReadError
-from derive.reader.vocabulary import FUNCTION_TOKENS, NAMES, PHRASES, PLAIN_WORDS, SYNONYMS, UNSEEN
+from derive.reader.vocabulary import NAMES, PHRASES, PLAIN_WORDS, SYNONYMS, UNSEEN
 from derive.terms.names import GREEK
 
 END = ""
@@ -30,7 +31,7 @@ _TOKEN = re.compile(
 )
 _SCRIPTS = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹⁻ⁿ₀₁₂₃₄₅₆₇₈₉ᵢⱼₖₙ", "0123456789-n0123456789ijkn")
 _FUNCTION_FIRST = re.compile("(log|ln|exp|tanh|sinh|cosh|sin|cos|tan|sqrt)(.+)")
-_BRACED_BRACKET = re.compile(r"\{\s*(?:\\left\s*)?\(")
+_ODD_BRACES = re.compile(r"(?<!\^)\{\s*(?:\\left\s*)?\(|\\over\b")
 _FACTORIAL = re.compile(r"(?<!\\)!(?!=)")
 _NUMERAL = re.compile(r"(?<![_^*0-9.])[0-9]+\Z")
 _WORDLIKE = re.compile(r".[aeiou].|.*(.)\1.*")
@@ -71,8 +72,9 @@ def tokenize(text: str, *, lenient: bool = False) -> Tokens:
             spans += [match.span()] * len(pieces)
     items.append(END)
     spans.append((len(text), len(text)))
-    tokens = Tokens(text, items, spans)
-    return _without_call_braces(tokens) if _BRACED_BRACKET.search(text) else tokens
+    if _ODD_BRACES.search(text):
+        items, spans = with_usual_braces(items, spans)
+    return Tokens(text, items, spans)
 
 
 def _may_be_factorial(match: re.Match[str], lenient: bool) -> bool:
@@ -86,29 +88,6 @@ def _may_be_factorial(match: re.Match[str], lenient: bool) -> bool:
         cause = "this could be a factorial or ≠: write ! = or \\ne"
         raise ReadError(cause, text, *match.span())
     return lenient
-
-
-def _without_call_braces(tokens: Tokens) -> Tokens:
-    """Read `f{\\left(x\\right)}`, which is how SymPy prints a call, as `f(x)`."""
-    items, spans = tokens.items, tokens.spans
-    opened: list[int] = []
-    partner: dict[int, int] = {}
-    dropped: set[int] = set()
-    for place, item in enumerate(items):
-        if item in ("{", "("):
-            opened.append(place)
-        elif item in ("}", ")") and opened:
-            start = partner[place] = opened.pop()
-            if items[start : start + 2] != ["{", "("] or partner.get(place - 1) != start + 1:
-                continue
-            before = items[start - 1]
-            is_script = before == "}" and items[partner.get(start - 1, 0) - 1] in ("_", "^")
-            if is_script or before.isalpha() or before == "'" or before in FUNCTION_TOKENS:
-                dropped |= {start, place}
-                spans[start + 1] = spans[start][0], spans[start + 1][1]
-                spans[place - 1] = spans[place - 1][0], spans[place][1]
-    kept = [place for place in range(len(items)) if place not in dropped]
-    return Tokens(tokens.text, [items[place] for place in kept], [spans[place] for place in kept])
 
 
 def _pieces(match: re.Match[str], lenient: bool) -> list[str]:

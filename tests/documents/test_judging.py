@@ -35,6 +35,10 @@ def test_each_link_of_a_chain_is_a_step():
         r"$$2 (a + b) = 2 s$$ where $s = a + b$.",
         r"$$\frac{d}{d\sigma^2} (\sigma^4) = 2 \sigma^2$$",
         "<!-- derive: assume $x > 0$ -->\n$$\\sqrt{x^2} = x$$",
+        r"$$(a + b)^2 = a^2 + 2ab + b^2 \ \ (3)$$",
+        r"$$(a + b)^2 = a^2 + 2ab + b^2 \cdots (3)$$",
+        r"$${d \over dx} x^3 = 3 x^2$$",
+        r"$$\frac{\delta}{\delta w} w^3 = 3 w^2$$",
     ],
 )
 def test_true_steps_are_proved(text):
@@ -89,6 +93,11 @@ def test_what_need_not_hold_is_not_proved(text):
         (r"$$3 \cdot 4 + 1 = 14$$", ""),
         (r"Expanding, $$(x + y)^2 = x^2 + y^2$$", ""),
         (r"$$f(x) = x^3$$ so $$f'(x) = 3x^3$$", "write x² in place of x³"),
+        (r"$$z = w x$$ $$L = (t - z)^2$$ so $$\frac{\partial L}{\partial z} = 2 (t - z)$$", "sign"),
+        (
+            r"$$\frac{\partial}{\partial w} \sum_{i=1}^n e^{w x_i} = \sum_{i=1}^n e^{w x_i}$$",
+            "x_i",
+        ),
     ],
 )
 def test_slips_are_refuted_once(text, suggestion):
@@ -149,10 +158,41 @@ def test_slips_are_refuted_once(text, suggestion):
         r"$$a = \sum_{i=0}^n w_i x_i = w_0 + \sum_{i=1}^n w_i x_i$$",
         r"$$L = \frac{1}{2} (y - t)^2$$ Dropping the factor, we get $$L = (y - t)^2$$",
         r"$$L = \log p - q$$ Negating it, we get the loss $$L = -\log p + q$$",
+        r"$$w = u - \eta g$$ Ascent goes the other way, so $$w = u + \eta g$$",
+        r"It is tempting to expand it as $$(x + y)^2 = x^2 + y^2$$",
+        r"Expanding, $$(x + y)^2 = x^2 + y^2$$ is wrong.",
+        r"To first order, " + aligned("f", "(1 + h)^2", "1 + 2h"),
+        r"The error is $3/20 = 15$%.",
+        r"$$n = 1000 / 3 = 333$$",
+        r"$$s = 0.33 \cdot 300 = 100$$",
+        aligned("f", "(1 + h)^2", "1 + 2h + O(h^2)"),
+        aligned("f", "(a + i b)(a - i b)", "a^2 + b^2"),
+        aligned("p", r"\frac{1}{Z} e^{-(x-1)^2}", r"\frac{1}{Z} e^{2x - x^2}"),
+        r"$$s = \sin 30 = \frac{1}{2}$$",
+        aligned("s", r"\sum_{i=1}^n (x_i + c)", r"\sum_{i=1}^n x_i + c"),
+        "Let it be Bernoulli. " + aligned("v", r"y^2 - 2 y p", r"y - 2 y p"),
+        aligned("v", "p q^2 + q p^2", "p q"),
+        aligned("g", "2 a x - 2 b", "a x - b", "0"),
+        "# One\n$$k = 2$$\n# Two\n" + aligned("f", "(k + x)^2", "k^2 + 2 k x + x^2"),
     ],
 )
 def test_no_false_alarm(text):
     assert "refuted" not in statuses(text)
+
+
+def test_special_values_do_not_prove_a_sign_slip():
+    text = "Let $b = 0$. " + aligned("f", "(a - b)^2", "a^2 + 2ab + b^2")
+    assert statuses(text)[-1] == "unknown"
+
+
+def test_a_name_taken_out_of_an_expectation_is_shown_as_an_assumption():
+    [step] = checked(r"$$E[aX] = a E[X]$$").steps
+    assert step.assumptions == ("a is not random",)
+
+
+def test_switched_off_latex_is_not_read():
+    text = r"\iffalse $$1 + 1 = 3$$ \fi $$1 + 1 = 2$$"
+    assert statuses(text, "notes.tex") == ["proved"]
 
 
 def test_a_wrong_line_does_not_poison_the_next():
