@@ -80,6 +80,8 @@ class Lowering:
             return self.quantity(term.args[0])
         if not self.as_scalars and self.matrices.is_ordered(term):
             return self.ordered(self.matrices.in_order(term))
+        if not self.as_scalars and self.matrices.in_exponent(term) > 1:
+            return self.unknown(term)
         if op in ("call", "opaque") and is_random(term):
             return self.covariance(term.args[0], term.args[-1])
         match op:

@@ -33,6 +33,8 @@ class Matrices:
             return self.is_name(term)
         if term.op in ("add", "neg", "mul", "tuple"):
             return any(map(self.is_matrix, term.args))
+        if self.in_exponent(term):
+            return True
         if term.op in ("div", "pow", "expect"):
             return self.is_matrix(term.args[0])
         if term.op in ("sum", "prod"):
@@ -50,6 +52,21 @@ class Matrices:
         if term.op == "pow":
             return self.is_matrix(term.args[0]) and not self._is_number(term.args[0])
         return term.op == "transpose"
+
+    def in_exponent(self, term: Term) -> int:
+        """How many matrices an exponent adds up: `e^{A+B}` is `e^A e^B` only if they commute."""
+        if term.op != "pow" and (term.op, term.name) != ("fn", "exp"):
+            return 0
+        return len(self._summed(term.args[-1]))
+
+    def _summed(self, term: Term) -> set[Term]:
+        """The matrices that `term` is a linear combination of."""
+        if term.op in ("var", "entry"):
+            return {term} if self.is_name(term) else set()
+        if term.op == "mul" and any(factor.op == "transpose" for factor in term.args):
+            return set()  # such as wᵀx, which is a number
+        parts = term.args[: {"add": None, "neg": None, "mul": None, "div": 1}.get(term.op, 0)]
+        return set().union(*map(self._summed, parts))
 
     def _is_number(self, term: Term) -> bool:
         """A lone name commutes with itself, and `xᵀAy` is a number."""
@@ -82,7 +99,7 @@ class Matrices:
                 return [Word((), (Letter(base, inverted=True),))]
             case Term("pow", (base, exponent)) if integer_value(exponent) in (2, 3):
                 return self._product([base] * int(exponent.name), term)
-            case Term("pow", args):
+            case Term("pow", args) if self.is_matrix(args[0]):
                 return [Word((), (Letter(Term("opaque", args, "power")),))]
             case Term("mul", factors):
                 return self._product(list(factors), term)

@@ -50,6 +50,8 @@ def test_true_steps_are_proved(text):
     "text",
     [
         r"$$AB = BA$$",
+        r"$$e^{\mathbf{A} + \mathbf{B}} = e^{\mathbf{A}} e^{\mathbf{B}}$$",
+        r"$$\exp(t \mathbf{A}) \exp(\mathbf{B}) = \exp(\mathbf{B}) \exp(t \mathbf{A})$$",
         r"$$\mathbf{x}\mathbf{y}^\top = \mathbf{y}^\top\mathbf{x}$$",
         r"$$(A + B)^2 = A^2 + 2AB + B^2$$",
         r"$$E[XY] = E[X] E[Y]$$",
