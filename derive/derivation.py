@@ -286,9 +286,10 @@ class Derivation:
             if proposal.lemma:
                 return draft.cite(*proposal.lemma, term, move=move, note=note, uses=labels)
             chosen = None if uses is None else labels
-            return draft.add(
-                term, move=move, note=note, uses=chosen, certificate=proposal.certificate
-            )
+            certificate = proposal.certificate
+            if proposal.hint is not None and draft.is_proved_by(term, labels, proposal.hint):
+                certificate = proposal.hint
+            return draft.add(term, move=move, note=note, uses=chosen, certificate=certificate)
 
         try:
             label = attempt(uses)

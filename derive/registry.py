@@ -29,6 +29,8 @@ class Proposal(NamedTuple):
     defines: bool = False
     lemma: tuple[Record, Mapping[Term, Term]] | None = None
     """The proof that the line is an instance of, and what its names mean here."""
+    hint: Certificate | None = None
+    """What is usually a certificate for this move. If it is not, the prover searches."""
 
 
 class Move:

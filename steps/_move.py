@@ -6,7 +6,7 @@ from functools import wraps
 from typing import cast
 
 from derive.context import Context
-from derive.kernel.record import Phrase
+from derive.kernel.record import Certificate, Inference, Phrase
 from derive.registry import Move, Proposal, step
 from derive.terms import Term
 from derive.terms.build import all_of, conjuncts
@@ -22,9 +22,14 @@ def move(example: str) -> Callable[[Callable[..., object]], Move]:
     return step(example=header + example, context=True)
 
 
-def noted(statement: Term, key: str, *terms: Term) -> Proposal:
+def noted(statement: Term, key: str, *terms: Term, hint: Certificate | None = None) -> Proposal:
     """The next line, with a sentence from the `[move]` table of the language files."""
-    return Proposal(statement, Phrase(f"move.{key}", terms))
+    return Proposal(statement, Phrase(f"move.{key}", terms), hint=hint)
+
+
+def rewriting(context: Context, *lines: object) -> Certificate:
+    """The usual certificate of a move that puts the equations `lines` to use."""
+    return tuple(Inference("rewrite", (context.cite(line),)) for line in lines)
 
 
 def link_by_link(function: Callable[..., Proposal]) -> Callable[..., Proposal]:

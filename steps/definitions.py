@@ -11,7 +11,7 @@ from derive.line import unframed
 from derive.proof import Proof
 from derive.registry import Proposal
 from derive.steps._arithmetic import cancelled, has_common_factor, with_plain_indices
-from derive.steps._move import move, noted
+from derive.steps._move import move, noted, rewriting
 from derive.terms import Term, substitution
 from derive.terms import build as b
 from derive.terms.substitution import NAMED
@@ -79,10 +79,11 @@ def substitute(context: Context, equation: object, *more: object) -> Proposal:
     """
     for line in (equation, *more):
         statement, used, defines = _replace(context, line, reverse=False)
+    hint = rewriting(context, equation, *more)
     if more:
-        return noted(statement, "substitute_several")
-    left = used.args[0]
-    return noted(statement, "unfold" if defines and left.op == "call" else "substitute", left)
+        return noted(statement, "substitute_several", hint=hint)
+    key = "unfold" if defines and used.args[0].op == "call" else "substitute"
+    return noted(statement, key, used.args[0], hint=hint)
 
 
 @move(r"""
@@ -97,11 +98,11 @@ def recognize(context: Context, equation: object) -> Proposal:
     or a limit.
     """
     statement, used, defines = _replace(context, equation, reverse=True)
+    hint = rewriting(context, equation)
     if parts.is_number(used.args[1]):
-        return noted(statement, "replace_number", *used.args)
-    return noted(
-        statement, "recognize" if defines or used.args[0].op in NAMED else "rewrite", used.args[0]
-    )
+        return noted(statement, "replace_number", *used.args, hint=hint)
+    key = "recognize" if defines or used.args[0].op in NAMED else "rewrite"
+    return noted(statement, key, used.args[0], hint=hint)
 
 
 @move(r"""
@@ -121,7 +122,7 @@ def set_index(context: Context, index: object, value: object) -> Proposal:
     statement = Walk(tidy, upward=True)(with_plain_indices(context.statement))
     if statement.name == "=" and parts.is_number(statement.args[0]):
         statement = statement.with_args(*statement.args[::-1])
-    return noted(statement, "set_index", b.rel(name, "=", term))
+    return noted(statement, "set_index", b.rel(name, "=", term), hint=())
 
 
 @move(r"""

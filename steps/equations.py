@@ -24,7 +24,7 @@ def solve_for(context: Context, unknown: object) -> Proposal:
     term = context.term(unknown)
     if (solved := isolate(context, *context.relation, term)) == context.statement:
         context.refuse(f"it is already solved for {shown(term)}")
-    return noted(solved, "solve_for", term)
+    return noted(solved, "solve_for", term, hint=())
 
 
 @move(r"""

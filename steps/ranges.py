@@ -12,7 +12,7 @@ from derive.context import Context, shown
 from derive.errors import LimitExceeded
 from derive.registry import Proposal
 from derive.steps._arithmetic import gathered, minus, negatives, shifted, with_plain_indices
-from derive.steps._move import move, noted
+from derive.steps._move import move, noted, rewriting
 from derive.steps._series import is_series, with_body
 from derive.steps._workspace import Workspace, is_high_power, is_rational, within_limits
 from derive.terms import Term
@@ -122,7 +122,7 @@ def absorb_term(context: Context) -> Proposal:
     complaint = "no term in it extends the range of a sum or product beside it"
     statement = context.rewrite(change, complaint)
     first, op = absorbed[0]
-    return noted(statement, "absorb_term" if op == "sum" else "absorb_factor", first)
+    return noted(statement, "absorb_term" if op == "sum" else "absorb_factor", first, hint=())
 
 
 @move(r"""
@@ -156,7 +156,7 @@ def subtract_from_total(context: Context, total: object) -> Proposal:
         return found[-1]
 
     statement = context.rewrite(change, "it has no part of {}", whole, avoid=equation.free)
-    return noted(statement, "subtract_from_total", found[0])
+    return noted(statement, "subtract_from_total", found[0], hint=rewriting(context, total))
 
 
 def _check_length(count: int) -> None:

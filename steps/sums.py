@@ -4,6 +4,7 @@ from derive.bridge import parts
 from derive.bridge.parts import Factors, same
 from derive.bridge.walking import names
 from derive.context import Context
+from derive.kernel.record import Inference
 from derive.registry import Proposal
 from derive.steps._arithmetic import cancelled, minus, shifted
 from derive.steps._move import move, noted
@@ -35,7 +36,8 @@ def _over(
         for side in (left, right)
     )
     key = "sum_over" if op == "sum" else "product_over"
-    return noted(b.rel(left, relation, right), key, b.rel(variable, "=", lower), upper)
+    hint = (Inference(op, (b.forall(variable, lower, upper, context.statement),)),)
+    return noted(b.rel(left, relation, right), key, b.rel(variable, "=", lower), upper, hint=hint)
 
 
 @move(r"""
@@ -117,7 +119,7 @@ def pull_out(context: Context) -> Proposal:
     complaint = "no sum or product in it has a factor that is free of the index"
     statement = context.rewrite(change, complaint, upward=True)
     only_denominators = all(part.below and not part.above for part in pulled)
-    return noted(statement, "pull_out_denominator" if only_denominators else "pull_out")
+    return noted(statement, "pull_out_denominator" if only_denominators else "pull_out", hint=())
 
 
 @move(r"""

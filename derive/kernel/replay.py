@@ -53,10 +53,16 @@ class Ledger:
                 context.add(part)
         return context
 
-    def check(self, goal: Term, uses: tuple[str, ...], certificate: Certificate) -> None:
+    def check(
+        self,
+        goal: Term,
+        uses: tuple[str, ...],
+        certificate: Certificate,
+        budget: int = limits.ALGEBRA,
+    ) -> None:
         """Raise unless `certificate` proves `goal`. Accepting it next then costs nothing."""
         if self._checked != (goal, uses, certificate):
-            rules.establish(self.context(uses), goal, certificate, self.setting)
+            rules.establish(self.context(uses, budget), goal, certificate, self.setting)
             self._checked = goal, uses, certificate
 
     def check_plainly(self, goal: Term, uses: tuple[str, ...], budget: int) -> Context | None:

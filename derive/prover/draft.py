@@ -112,6 +112,14 @@ class Draft:
         self._ready([], [statement])
         return self._justified(statement, tuple(uses), widen=False)[1] is not None
 
+    def is_proved_by(self, statement: Term, uses: _Labels, guess: Certificate) -> bool:
+        _check_shape(statement)
+        try:
+            self._ready([], [statement]).check(statement, uses, guess, limits.SEARCH)
+        except (LimitExceeded, NotEstablished, Undefined, RecursionError):
+            return False
+        return True
+
     def finish(self, conclusion: Term) -> Record:
         if not self.steps or not alike(conclusion, self.steps[-1].statement):
             last = [str(len(self.steps))] if self.steps else None
