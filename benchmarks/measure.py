@@ -1,9 +1,11 @@
 """How things are timed: the best of a few runs, since noise only ever adds."""
 
+import signal
 import subprocess
 import sys
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 
 DERIVE = str(Path(sys.executable).with_name("derive"))
@@ -44,3 +46,16 @@ def call(function: Callable[[], object], runs: int) -> float:
         function()
         times.append(time.perf_counter() - start)
     return min(times)
+
+
+@contextmanager
+def given_up_after(seconds: float) -> Iterator[None]:
+    def give_up(*_: object) -> None:
+        raise TimeoutError
+
+    signal.signal(signal.SIGALRM, give_up)
+    signal.setitimer(signal.ITIMER_REAL, seconds)
+    try:
+        yield
+    finally:
+        signal.setitimer(signal.ITIMER_REAL, 0)

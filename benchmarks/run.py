@@ -12,13 +12,15 @@ from functools import partial
 from pathlib import Path
 
 import inputs
-from measure import DERIVE, call, megabytes, process, processes
+from measure import DERIVE, call, given_up_after, megabytes, process, processes
 
 import derive
 import derive.steps
 from derive.catalog import ENTRIES
 
 RUNS = 3
+PARSING_SECONDS = 1.0
+"""ANTLR takes minutes over some formulas. Giving them up makes its time a lower bound."""
 
 
 def row(name: str, arguments: list[str | Path], function: Callable[[], object] | None) -> None:
@@ -91,7 +93,7 @@ def checking_and_parsing(corpus: Path, macros: Path | None) -> tuple[float, floa
 
     def parse_all() -> None:
         for text in texts:
-            with contextlib.suppress(Exception):
+            with contextlib.suppress(Exception), given_up_after(PARSING_SECONDS):
                 parse_latex(text, backend="antlr")
 
     files = sorted(path for path in corpus.rglob("*") if path.is_file())

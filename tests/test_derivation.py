@@ -185,6 +185,16 @@ def test_users_certificate_is_checked_and_not_replaced():
         begun("x = y").apply(double([Inference("trust_me")]))
 
 
+def test_a_hint_that_fails_proves_nothing_and_stops_nothing():
+    @derive.step
+    def propose(line, statement):
+        return registry.Proposal(statement, hint=(Inference("trust_me"),))
+
+    assert begun("x = y").apply(propose("2 x = 2 y")).label == "1"
+    with pytest.raises(StepRejected):
+        begun("x = y").apply(propose("2 x = 3 y"))
+
+
 @pytest.mark.parametrize(
     ("misuse", "message"),
     [
