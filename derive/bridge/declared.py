@@ -13,7 +13,7 @@ from derive.terms import build as b
 from derive.terms.tree import BINDERS
 
 _SIGNS = {"zero": "=", "positive": ">", "negative": "<", "nonnegative": ">=", "nonpositive": "<="}
-_LIMITS = {
+_LIMITS: dict[str, tuple[Term, ...]] = {
     ">": (b.ONE, b.INFINITY),
     ">=": (b.ZERO, b.INFINITY),
     "<": (b.MINUS_INFINITY, b.number(-1)),

@@ -177,11 +177,11 @@ class Step:
         is_system = neighbour is not None and neighbour.passage is passage
         copies = is_large and self._is_concluded and not (is_system or self.is_introduced)
         if neighbour and neighbour.keys == keys:
-            derives = self.lead == r"\implies" or prose.REARRANGES.search(passage.sentence)
+            derives = self.lead == r"\implies" or bool(prose.REARRANGES.search(passage.sentence))
         else:
             is_closed = self.keys(self.left) == self.keys(self.right)
-            derives = is_closed and prose.EXPANDS.search(passage.sentence)
-        return Latitude(copies=copies, algebra=is_bare and bool(derives))
+            derives = is_closed and bool(prose.EXPANDS.search(passage.sentence))
+        return Latitude(copies=copies, algebra=is_bare and derives)
 
     def _as_restatement(self, earlier: Fact) -> Latitude | None:
         passage, is_own = self.passage, earlier.passage is self.passage
