@@ -5,6 +5,7 @@ import os
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import BinaryIO
+from unicodedata import normalize
 
 from derive import limits
 from derive.documents.blocks import Page, UnreadableDocument
@@ -54,6 +55,7 @@ def read_stream(stream: BinaryIO, name: str) -> Page:
 
 
 def page_of(text: str, name: str, cell: int | None = None) -> Page:
+    text = normalize("NFC", text)  # macOS may save Korean as separate jamo
     return Page(name, text.replace("\r\n", "\n").replace("\r", "\n"), cell)
 
 

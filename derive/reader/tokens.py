@@ -6,18 +6,21 @@ for a subscript set upright, or `"words` for any other text.
 
 import re
 from typing import NamedTuple
+from unicodedata import normalize
 
 from derive import limits
 from derive.errors import LimitExceeded
 from derive.reader.braces import with_usual_braces
 from derive.reader.errors import ReadError
 from derive.reader.vocabulary import NAMES, PHRASES, PLAIN_WORDS, SYNONYMS, UNSEEN
-from derive.terms.names import GREEK
+from derive.terms.names import ACCENT_MARKS, GREEK
 
 END = ""
+_ACCENTS = {mark: "\\" + accent for accent, mark in ACCENT_MARKS.items()}
+_MARKS = "".join(_ACCENTS)
 _UPRIGHT = r"\\(?:text(?:rm|it|sf|tt|sc|normal|up)?|math(?:rm|it|sf|tt)|[mh]box|operatorname\*?)"
 _TOKEN = re.compile(
-    rf"""(?P<letters>[A-Za-z]+)
+    rf"""(?P<letters>[A-Za-z]+(?![{_MARKS}]))|(?P<accented>[A-Za-zΑ-ω][{_MARKS}]|[Ø-öÀ-Öø-ȳḀ-ỹᾱ])
     |(?P<number>(?:[0-9]{{1,3}}(?:(?:\\,|\{{,\}})[0-9]{{3}})+(?![0-9])|[0-9]+|(?=\.[0-9]))
         (?:\.[0-9]+)?(?:[eE][-+]?[0-9]+(?![0-9.]))?)
     |_\s*(?P<brace>\{{\s*)?{_UPRIGHT}\s*\{{\s*(?P<label>\\?[^\W_]+)\s*\}}(?(brace)\s*\}})
@@ -102,6 +105,9 @@ def _pieces(match: re.Match[str], lenient: bool) -> list[str]:
             if words.isascii() and words.isalpha():
                 return [PHRASES.get(words, words)]
             return [PHRASES.get(words, '"' + words)] if words else []
+        case "accented":
+            spelt = normalize("NFD", match[0])
+            return [_ACCENTS[spelt[1:]], spelt[0]] if spelt[1:] in _ACCENTS else [match[0]]
         case "raised" | "lowered" as kind:
             script = re.findall(r"[0-9]+|.", match[0].translate(_SCRIPTS))
             return ["^" if kind == "raised" else "_", "{", *script, "}"]

@@ -18,7 +18,7 @@ from derive.render.layout import (
 )
 from derive.render.notation import notation
 from derive.terms import Term
-from derive.terms.names import GREEK
+from derive.terms.names import ACCENT_MARKS, GREEK
 
 _ASCII = {letter: command for command, letter in GREEK.items()} | {
     "≠": "!=", "≤": "<=", "≥": ">=", "∈": "in", "→": "->", "·": "*", "∩": "&", "∞": "inf",
@@ -29,7 +29,6 @@ _ASCII = {letter: command for command, letter in GREEK.items()} | {
 _TO_ASCII = str.maketrans(_ASCII)
 _ASCII_LIMITS = {"Σ": "sum", "Π": "prod"}
 _SPACES = {"beside": " ", "thin": " ", "wide": "    "}
-_MARKS = {"hat": "\u0302", "bar": "\u0304", "tilde": "\u0303", "vec": "\u20d7", "dot": "\u0307"}
 _FONTS = {"bold": "BOLD", "cal": "SCRIPT", "bb": "DOUBLE-STRUCK"}
 _RAISED = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
 _USUAL_LABELS = frozenset("xyzwXYZαβγθλμσϕφ")
@@ -145,8 +144,8 @@ class Plain:
 
     def _accented(self, accent: str, body: str) -> str:
         if self.unicode and len(body) == 1:
-            if accent in _MARKS:
-                return unicodedata.normalize("NFC", body + _MARKS[accent])
+            if accent in ACCENT_MARKS:
+                return unicodedata.normalize("NFC", body + ACCENT_MARKS[accent])
             if letter := in_font(accent, body):
                 return letter
         return f"{accent}{{{body}}}"

@@ -14,6 +14,15 @@ from typing import NamedTuple
 
 ACCENTS = ("hat", "bar", "tilde", "vec", "dot", "bold", "cal", "bb")
 
+ACCENT_MARKS = {
+    "hat": "\u0302",
+    "bar": "\u0304",
+    "tilde": "\u0303",
+    "vec": "\u20d7",
+    "dot": "\u0307",
+}
+"""The combining character of each accent that has one."""
+
 GREEK = {
     "alpha": "α",
     "beta": "β",

@@ -50,8 +50,10 @@ def fault_in(term: Term, *, statement: bool) -> str | None:
         part, role, depth = pending.pop()
         if depth > limits.NESTING:
             raise LimitExceeded(f"a formula is nested more than {limits.NESTING} levels deep")
+        if part.op not in _SHAPES and part.op not in ("num", "fn", "var", "entry", "call", "prob"):
+            return f"{part.op[:20]!r} is not a kind of term"
         if not _has_its_shape(part):
-            return f"{part.op[:20]!r} cannot have this name or {len(part.args)} arguments"
+            return f"{part.op!r} cannot have this name or {len(part.args)} arguments"
         if not _fits(part, role):
             return f"{part.op!r} stands where the {role} should be"
         pending += (
@@ -77,7 +79,7 @@ def _has_its_shape(term: Term) -> bool:
         return count > 0 and parts.first_argument != "_" and (name, count) != ("δ", 2)
     if op == "call":
         return count > bool(parts.first_argument)
-    return op == "prob" and count in (1, 2) and not parts.first_argument
+    return count in (1, 2) and not parts.first_argument
 
 
 def _role(parent: Term, place: int, own_role: str) -> str:

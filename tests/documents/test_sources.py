@@ -1,6 +1,7 @@
 """Finding the mathematics in each kind of file, and the line of each step."""
 
 import json
+import unicodedata
 
 import pytest
 from documents.support import checked
@@ -183,3 +184,9 @@ def test_files_as_people_save_them(tmp_path, saved):
     path.write_bytes(saved.encode())
     assert outline(derive.check(path)) == [(4, "assumed"), (5, "refuted")]
     assert len(list(formula_texts(path))) == 1
+
+
+@pytest.mark.parametrize("form", ["NFC", "NFD"])
+def test_korean_is_understood_however_it_is_composed(form):
+    text = unicodedata.normalize(form, "전개하면 $$(x + y)^2 = x^2 + y^2$$")
+    assert outline(checked(text)) == [(1, "refuted")]
