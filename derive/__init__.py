@@ -1,9 +1,14 @@
 """Step-by-step derivations of machine learning formulas, checked by a small kernel."""
 
+import os
 from importlib import import_module
 from typing import TYPE_CHECKING
 
 __version__ = "0.1.0"
+
+# Python started in a clone imports this folder, and there steps/ lies beside it, not inside.
+if not os.path.isdir(os.path.join(__path__[0], "steps")):
+    __path__.append(os.path.dirname(__path__[0]))
 
 __all__ = [
     "Derivation",
