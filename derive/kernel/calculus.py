@@ -138,6 +138,8 @@ class _Derivative:
                 return self._call(term)
             case Term("limit"):
                 return None
+            case Term("prob") if symbol_of(term) in self.unsettled:
+                return None
         return ZERO if self._are_constant(*term.args) else None
 
     def _name(self, term: Term) -> Term | None:
@@ -226,6 +228,8 @@ class _Derivative:
             return self.of(body)
         if "'" in call.name and (body := _primed(self.context, call)) is not None:
             return self.of(body)
+        if self.context.definitions.has_hidden_variables(call):
+            return None
         if self.context.definitions.varies_unseen(call) and call.args != (self.variable,):
             return None
         if self._are_constant(*call.args):

@@ -6,7 +6,7 @@ equation like any other. What counts as one is read off the statement, so a save
 show an equation and have a definition checked.
 """
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from derive.kernel.errors import BadDefinition
@@ -28,8 +28,8 @@ class Definition(NamedTuple):
         return frozenset(index.name for index, _, _ in self.binders)
 
     def mentions(self) -> set[Symbol]:
-        limits = [symbols(limit) for binder in self.binders for limit in binder[1:]]
-        found = symbols(self.body).union(*limits)
+        limits = [limit for binder in self.binders for limit in binder[1:]]
+        found = symbols(self.body).union(*map(symbols, (*limits, *self.head.args)))
         return found - {("var", name, 0) for name in self.parameters}
 
 
@@ -42,6 +42,9 @@ def as_definition(statement: Term, *, flipped: bool = False) -> Definition | Non
     indices = [index for index, _, _ in binders]
     if head.op not in NAMED or len(set(indices)) < len(indices):
         return None
+    for place, (_, lower, upper) in enumerate(binders):
+        if any(index.name in lower.free | upper.free for index in indices[place:]):
+            return None  # the one letter would be both an index and a size
     if head.op == "call":
         names = {arg.name for arg in head.args if arg.op == "var"}
         # f(a) = 0 speaks of one point, and a derivative's variable cannot be replaced.
@@ -63,6 +66,20 @@ def heads_in(statement: Term) -> list[Term]:
     return [definition.head for definition in found if definition and symbols(definition.body)]
 
 
+def _given_without_definition(statement: Term) -> Iterator[Symbol]:
+    """What an equation such as `f(x_i) = w x_i`, `P(A) = p^2` or `f'(x) = a x` shows to vary."""
+    equation = unquantified(statement)[1]
+    if equation.op != "rel" or equation.name != "=":
+        return
+    for flipped, (side, other) in ((False, equation.args), (True, equation.args[::-1])):
+        own = symbol_of(side)
+        is_tied = side.op in (*NAMED, "prob") and symbols(other) - symbols(side)
+        if _unprimed(own) != own and symbols(other):
+            yield _unprimed(own)
+        elif is_tied and not as_definition(statement, flipped=flipped):
+            yield own
+
+
 class Definitions:
     def __init__(self, assumptions: Iterable[Term] = ()) -> None:
         self._of: dict[Symbol, list[Definition]] = {}
@@ -82,7 +99,11 @@ class Definitions:
         # Of y = 4 and y = x^2, it is the second that says how y varies.
         for statement, definition in sorted(found, key=lambda item: not symbols(item[1].body)):
             head = definition.head
-            if statement in used or self.of(head) or _unprimed(symbol_of(head)) != symbol_of(head):
+            if statement in used or _unprimed(symbol_of(head)) != symbol_of(head):
+                continue
+            if earlier := self.of(head):
+                if symbols(definition.body):  # after y = z, it is z that y = x^2 speaks of
+                    self.dependent.update(symbol_of(d.body) for d in earlier if d.body.op in NAMED)
                 continue
             # After y = x^2, the c of y = c may follow y or may be a level that y reaches.
             is_second = (
@@ -93,12 +114,9 @@ class Definitions:
                 used.add(statement)
             elif head.op != "call" and symbols(definition.body) - _own_symbols(definition):
                 self.dependent.add(symbol_of(head))
-        # f'(x) = a x is no definition, but it says that f is no constant.
-        self.dependent.update(
-            _unprimed(symbol_of(d.head))
-            for _, d in found
-            if d.head.op == "call" and "'" in d.head.name
-        )
+        for statement in statements:
+            if statement not in used:
+                self.dependent.update(_given_without_definition(statement))
         for part in (part for statement in statements for part in statement.walk()):
             if part.op == "implies":
                 self.dependent.update(map(symbol_of, heads_in(part.args[1])))
@@ -164,6 +182,10 @@ class Definitions:
     def varies_unseen(self, call: Term) -> bool:
         symbol = _unprimed(symbol_of(call))
         return symbol in self.dependent and symbol not in self._of
+
+    def has_hidden_variables(self, call: Term) -> bool:
+        """Whether the function, or the one that it is a derivative of, is defined through names."""
+        return any(d.mentions() for d in self.of_symbol(_unprimed(symbol_of(call))))
 
     def is_shorthand(self, term: Term) -> bool:
         """Whether an undefined name may be short for a defined one: f for f(x), y' for dy/dx."""

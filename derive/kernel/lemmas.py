@@ -26,6 +26,11 @@ def applied(
     definitions, statements = _hypotheses(lemma)
     used = set[Symbol]().union(*map(names_in, (*statements, lemma.conclusion)))
     parts = [part for statement in (*statements, lemma.conclusion) for part in statement.walk()]
+    used |= {symbol_of(part) for part in parts if part.op == "prob"}
+    # The lemma took its names to be finite, but here one may stand for a limit that is not.
+    assumed = (part for statement in statements for part in statement.walk())
+    if any(part.op == "rel" and any(map(b.is_infinite, part.args)) for part in assumed):
+        raise NotEstablished("a proof that assumes something of ∞ cannot be a lemma")
     # A derivative looks through definitions, so then every name must mean just what it meant.
     has_derivative = any(part.op == "diff" for part in parts)
     has_prime = any(part.op == "call" and "'" in part.name for part in parts)

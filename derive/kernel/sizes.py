@@ -9,11 +9,11 @@ from collections.abc import Iterable, Mapping
 from derive import limits
 from derive.errors import DeriveError, LimitExceeded
 from derive.kernel.context import Context
-from derive.kernel.definitions import as_definition, heads_in
+from derive.kernel.definitions import Definitions, as_definition, heads_in
 from derive.kernel.record import DEFINITION, Inference, Record, Step
 from derive.terms import Term
 from derive.terms import build as b
-from derive.terms.substitution import substitute
+from derive.terms.substitution import Symbol, substitute, symbol_of
 from derive.terms.unrolling import unrolled
 
 
@@ -46,6 +46,12 @@ def written_out(general: Record, sizes: Iterable[tuple[str, int]]) -> Record:
         )
         for step in general.steps
     ]
+    lines = (*general.assumptions, *(step.statement for step in general.steps))
+    if any(_special_readings(line) != _special_readings(at_sizes(line, sizes)) for line in lines):
+        raise DeriveError("at this size a line would mean something else")
+    dependent = (Definitions(some).dependent for some in (assumptions, general.assumptions))
+    if has_derivative and not set.issubset(*dependent):
+        raise DeriveError("at this size an assumption would make a name vary")
     conclusion = at_sizes(general.conclusion, sizes)
     lemmas = general.lemmas
     return Record(
@@ -55,6 +61,14 @@ def written_out(general: Record, sizes: Iterable[tuple[str, int]]) -> Record:
 
 def at_sizes(term: Term, sizes: Iterable[tuple[str, int]]) -> Term:
     return unrolled(substitute(term, {name: b.number(size) for name, size in sizes}))
+
+
+def _special_readings(statement: Term) -> set[Symbol]:
+    """The functions that a statement defines, and each bare y that it has in a `dy/dx`."""
+    bare = (part.args[0] for part in statement.walk() if part.op == "diff")
+    return {symbol_of(head) for head in heads_in(statement) if head.op == "call"} | {
+        symbol_of(name) for name in bare if name.op in ("var", "entry", "prob")
+    }
 
 
 def _check_size(record: Record, name: str, size: int) -> None:

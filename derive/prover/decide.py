@@ -13,7 +13,7 @@ from derive.prover import mending, search
 from derive.prover.branch import Branch
 from derive.prover.conventions import Conventions
 from derive.prover.decision import Decision, Status
-from derive.prover.grounding import Ungroundable
+from derive.prover.grounding import Ungroundable, implicit_derivative
 from derive.prover.models import Problem
 from derive.prover.refutation import Refuter, Witness
 from derive.terms import Term
@@ -149,6 +149,9 @@ class _Question:
 
     @cached_property
     def refuter(self) -> Refuter | None:
+        if derivative := implicit_derivative(self.context(), self.assumptions, self.claim):
+            self.obstacle = Phrase("reason.implicit", (derivative,))
+            return None
         return self._sampler([self.claim])
 
     def _sampler(self, claims: list[Term]) -> Refuter | None:

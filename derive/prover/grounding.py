@@ -14,12 +14,14 @@ from flint import fmpq
 from derive.errors import DeriveError
 from derive.kernel import calculus, numeric
 from derive.kernel.context import Context
+from derive.kernel.definitions import as_definition
 from derive.kernel.domain import is_opaque
 from derive.kernel.errors import Undefined
+from derive.kernel.replay import is_equation
 from derive.terms import Term
 from derive.terms import build as b
 from derive.terms.names import parse_name
-from derive.terms.substitution import NAMED, rebind, substitute
+from derive.terms.substitution import NAMED, Symbol, rebind, substitute, symbol_of, symbols
 from derive.terms.tree import BINDERS
 from derive.terms.unrolling import whole_number
 
@@ -61,6 +63,31 @@ def without_definitions(context: Context, term: Term) -> Term:
     if term.op == "diff":
         raise Ungroundable(term)
     return term.with_args(*[without_definitions(context, arg) for arg in term.args])
+
+
+def implicit_derivative(context: Context, givens: Sequence[Term], claim: Term) -> Term | None:
+    """A derivative whose writer may well mean a name in it to vary, as y in `x² + y² = 1` does.
+
+    The kernel holds such a name fixed, so a counterexample would be to another claim.
+    """
+    definitions = context.definitions
+
+    def quantities(term: Term) -> set[Symbol]:
+        names = definitions.reach(symbols(term))
+        return {name for name in names if b.var(name[1]) not in context.declared_integers}
+
+    equations = [part for given in givens for part in b.conjuncts(given) if is_equation(part)]
+    for derivative in (part for part in claim.walk() if part.op == "diff"):
+        variable = symbol_of(derivative.args[1])
+        fixed = {name for name in quantities(derivative.args[0]) if not definitions.of_symbol(name)}
+        for equation in equations:
+            is_explicit = any(
+                as_definition(equation, flipped=flipped) for flipped in (False, True)
+            ) or any(part.op == "diff" for part in equation.walk())
+            tied = set() if is_explicit else quantities(equation)
+            if variable in tied and tied & (fixed - {variable}):
+                return derivative
+    return None
 
 
 class Scene:
@@ -108,7 +135,8 @@ class Scene:
             is_overloaded = sum(name == call.name for name, _ in calls) > 1
             if context.definitions.of(plain) or is_overloaded:
                 raise Ungroundable(call)
-            if call.name in letters or context.definitions.varies_unseen(call):
+            is_unsettled = "'" in call.name and context.definitions.varies_unseen(call)
+            if call.name in letters or is_unsettled:
                 raise Ungroundable(call)
             if "'" in call.name and len(call.args) > 1:
                 raise Ungroundable(call)

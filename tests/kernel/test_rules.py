@@ -3,8 +3,10 @@
 import pytest
 from kernel.records import INDEX, SIZE, by, define, record
 
+from derive.errors import DeriveError
 from derive.kernel.errors import StepRejected
 from derive.kernel.replay import replay
+from derive.kernel.sizes import written_out
 
 COMMUTES = record(["a > 0"], r"\log(a^2) = 2 \log a")
 SLOPE = record([], r"\frac{d}{dx} (a x) = a")
@@ -171,6 +173,30 @@ REFUSED = {
         (r"\infty < \infty", by("lemma", "x", r"\infty", name="L1")),
         lemmas=[record([], r"x < \infty")],
     ),
+    "a lemma forgets the definition of a subscript": record(
+        [],
+        ("2 = 1", by("lemma", "x_i", "i", "k", "1", name="L1")),
+        lemmas=[
+            record([], define("k = 2"), define("x_k = 1"), ("x_2 = 1", by("rewrite", "k = 2")))
+        ],
+    ),
+    "a definition's index is also its limit": record(
+        [r"n \in \{1, 2, \dots\}"], define(r"\forall n \in \{1, \dots, n\}: x_n = 1")
+    ),
+    "a lemma's name is an infinite limit": record(
+        [r"c > 0 \implies \lim_{x \to 0} 1/x^2 = \infty"],
+        (r"c \le 0", by("lemma", "a", r"\lim_{x \to 0} 1/x^2", name="L1")),
+        lemmas=[
+            record(
+                [r"c > 0 \implies a = \infty"], (r"c \le 0", by("cases", "c > 0", proofs=[(), ()]))
+            )
+        ],
+    ),
+    "a lemma holds a probability fixed that varies here": record(
+        ["P(A) = z^2"],
+        (r"\frac{d}{dz} (2 P(A)) = 0", by("lemma", name="L1")),
+        lemmas=[record([], r"\frac{d}{dz} (2 P(A)) = 0")],
+    ),
     "a hypothesis defines what is differentiated": record(
         [], r"y = x^2 \implies \frac{d}{dx} (2y) = 0"
     ),
@@ -191,6 +217,21 @@ def test_accepts(name):
 def test_refuses(name):
     with pytest.raises(StepRejected):
         replay(REFUSED[name])
+
+
+@pytest.mark.parametrize(
+    "general",
+    [
+        record([SIZE, r"f(x) = 7 + \sum_{i=2}^K x"], r"f(5) = 7 + 5 \cdot (K-1)"),
+        record([SIZE, "Σ_i f(x) = 1/x"], r"x \ne 0"),
+        record([SIZE], r"\frac{d}{dx} Σ_i y = 0"),
+        record([SIZE, "Σ_i P(A_i) = z^2"], r"\frac{d}{dz} (2 P(A_1)) = 0"),
+    ],
+)
+def test_writing_out_never_changes_what_a_line_means(general):
+    replay(general)
+    with pytest.raises(DeriveError, match="at this size"):
+        written_out(general, [("K", 1)])
 
 
 def test_a_refusal_says_what_is_left_over():
