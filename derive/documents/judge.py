@@ -168,10 +168,7 @@ class Judge:
         return Fact(statement, keys, passage, checked.place, self.facts.displays, derived)
 
     def remember(self, step: Step, verdict: Verdict, thread: _Thread) -> None:
-        is_inline = not step.passage.block.display
-        is_supposed = (
-            is_inline and prose.SUPPOSES.search(step.passage.sentence) and not step.names_something
-        )
+        is_supposed = _is_supposed(step)
         self.facts.seen |= step.keys(step.claim)
         if verdict.is_wrong:
             self.facts.mistakes |= {(step.head, step.right), (step.left, step.right)}
@@ -185,9 +182,9 @@ class Judge:
         if step.passage.block.assumed:
             self.state(step.claim, step.passage, 0)
         elif is_supposed or _is_passing(step):
-            self.supposing |= bool(is_supposed)
+            self.supposing |= is_supposed
             self.passing, thread.equal = [*self.passing[-2:], step.claim], False
-        elif step.is_update and not proved:
+        elif (step.is_update and not proved) or verdict.needs_its_case:
             thread.equal = False
         elif not (thread.sound or verdict.is_bridged) and (heads or checked.uses or not proved):
             thread.fact = self.fact(step.claim, step.passage, checked, proved)
@@ -214,6 +211,14 @@ class Judge:
 
 def _can_head(term: Term) -> bool:
     return any(part.op in ("var", "entry", "call", "opaque") for part in term.walk())
+
+
+def _is_supposed(step: Step) -> bool:
+    """Whether this stands under an "if" of the prose, and is more than a definition."""
+    if step.passage.block.display or not prose.SUPPOSES.search(step.passage.sentence):
+        return False
+    is_formula = any(side.args for side in step.claim.args)
+    return not (step.names_something and step.is_equation and is_formula)
 
 
 def _is_passing(step: Step) -> bool:

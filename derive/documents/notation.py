@@ -1,5 +1,6 @@
 """What a document's names stand for, as far as the way that it uses them shows."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 
@@ -9,6 +10,7 @@ from derive.terms import Term
 from derive.terms.build import ONE, integer_value, number, var
 from derive.terms.names import parse_name
 
+_NOT_REAL = re.compile(r"(?:\\mathbb|\\)?\{?(?:[Rℝ]\}?\^(?!\{?[+*])|ℂ)|\\(?:mathbb\{?)?C")
 _INDEX_LETTERS = frozenset("ijklmnt")
 _SIZE_LETTERS = frozenset("KNM")
 _CAPITALS = frozenset("ABCDEFGHIJKLMNOPQRSTUVWXYZΣΛΦΨΩΘ")
@@ -67,6 +69,7 @@ class Notation:
                     self._note_shape(part, passage.block.section, scalars)
         self.scalars = scalars | self.sizes
         for passage in passages:
+            self.matrices[passage.block.section].update(_declared_not_real(passage))
             self._note_vectors(passage)
 
     def fresh(self, key: object, stem: str) -> str:
@@ -188,6 +191,17 @@ class Notation:
             return True
         is_number = name in self.scalars or name in self.random or "bar:" in name
         return term.op == "var" and base_of(name) in _CAPITALS and not is_number
+
+
+def _declared_not_real(passage: Passage) -> Iterator[str]:
+    """The names in `u, v ∈ ℝ^n` or `z ∈ ℂ`."""
+    names = []
+    for items in (span.items for span in passage.layout.asides):
+        if items[0].isalpha():
+            names.append(items[0] + "_" * (items[1:2] == ["_"]))
+        if r"\in" in items:
+            yield from names if _NOT_REAL.match("".join(items[items.index(r"\in") + 1 :])) else ()
+            names = []
 
 
 def _shape_name(term: Term) -> str:

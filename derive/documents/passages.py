@@ -173,7 +173,7 @@ def _place(passages: list[Passage], last_prose: str) -> None:
         passage.qualifies = qualifying
         goal, proof = prose.STATES_GOAL.search(words), prose.STARTS_PROOF.search(words)
         passage.ends_goals = bool(goal or prose.ENDS_PROOF.search(words))
-        if stating and (goal or proof or block.section != section or _is_informal(statement)):
+        if stating and (goal or proof or block.section != section or _is_over(statement, words)):
             _mark_goals(statement)
             stating = False
         if goal and not (proof and proof.start() > goal.start()):
@@ -189,11 +189,14 @@ def _place(passages: list[Passage], last_prose: str) -> None:
         _mark_goals(statement)
 
 
-def _is_informal(statement: list[Passage]) -> bool:
+def _is_over(statement: list[Passage], words: str) -> bool:
     """Whether "we show that" has had its sentence, or a theorem has gone on without any proof."""
     goal = prose.STATES_GOAL.search(statement[0].block.prose)
     if goal and goal[0].endswith("that"):
-        return statement[-1].block.display and statement[-1].block.text.rstrip()[-1:] == "."
+        last = statement[-1].block
+        if last.display:
+            return last.text.rstrip()[-1:] == "." or words.lstrip(" \n.")[:1].isupper()
+        return bool(statement[-1].layout.chains) and prose.ends_sentence(words)
     return len(statement) > 60 or sum(passage.block.display for passage in statement) > 8
 
 

@@ -9,7 +9,9 @@ from derive.documents.notation import Notation
 from derive.reader.context import slots
 from derive.terms import Term
 from derive.terms import build as b
-from derive.terms.substitution import substitute
+from derive.terms.substitution import NAMED, substitute
+
+_VARYING = frozenset({"gradient", "prime", "max", "min", "argmax", "argmin", "sup", "inf"})
 
 
 class Posed(NamedTuple):
@@ -53,9 +55,10 @@ def pose(claim: Term, facts: Sequence[Fact], setting: Setting) -> Posed:
 
     own = lowering(constants)
     lowered = own.statement(claim)
-    givens = [own.statement(setting.renamed(term)) for term in setting.hypotheses]
+    hypotheses = (term for term in setting.hypotheses if not _pins(term, claim))
+    givens = [own.statement(setting.renamed(term)) for term in hypotheses]
     definitions = []
-    for fact in facts:
+    for fact in (fact for fact in facts if not _pins(fact.statement, claim)):
         is_function = fact.definition and setting.functions.get(fact.head.name) is fact
         statement = setting.renamed((is_function and fact.definition) or fact.statement)
         given = lowering(constants | constants_in(statement, notation)).statement(statement)
@@ -68,6 +71,19 @@ def pose(claim: Term, facts: Sequence[Fact], setting: Setting) -> Posed:
         givens.append(b.defined(own.quantity(setting.renamed(setting.granted))))
     ranges = [b.within(index, *span) for index, span in _free_indices(lowered, notation)]
     return Posed(lowered, [*ranges, *givens, *readings], readings, definitions, own)
+
+
+def _pins(statement: Term, claim: Term) -> bool:
+    """Whether `statement` sets a name that varies inside a gradient, a prime or a maximum."""
+    if statement.op != "rel" or statement.name != "=" or statement.args[0].op != "var":
+        return False
+    name, value = statement.args
+    is_number = not any(part.op in NAMED for part in value.walk())
+    return any(
+        name.name in (part if is_number else part.args[0]).free and (is_number or part.args[1:])
+        for part in claim.walk()
+        if part.op == "opaque" and part.name in _VARYING
+    )
 
 
 def _at_one_point(statement: Term) -> Term:

@@ -70,6 +70,11 @@ UNIT = re.compile(r"[ ~]?(?:\\?%|percent|[KMGT]i?B|[kKMB]\b|bytes|bits|thousand|
 """After a number, this scales it."""
 
 SUPPOSES = re.compile(r"\b(?:if|when|whenever|unless)\b|만약", re.IGNORECASE)
+NAMES_A_CASE = _cues(r"otherwise else\b negative non-?positive", "음수 아니면 않으면")
+"""The prose may give a sign that settles an absolute value, a root or a maximum."""
+
+ASKS_WHEN = re.compile(r"\b(?:if|iff|when|whenever|where|unless|solve|solves)\W*\Z", re.IGNORECASE)
+"""The equation that follows is a condition on its names, and no identity."""
 
 STATES_GOAL = re.compile(
     r"""(?:^|\*\*|\#[ ]|\\textbf\{)(?:Theorem|Lemma|Proposition|Corollary|Claim|정리(?=[ :.*]))
@@ -79,7 +84,9 @@ STATES_GOAL = re.compile(
     re.VERBOSE | re.MULTILINE,
 )
 STARTS_PROOF = re.compile(
-    r"(?:^|[*_#{] ?)(?:Proof|Solution|증명|풀이)|\\begin\{(?:proof|solution)\}", re.MULTILINE
+    r"""(?:^|[*_\#{][ ]?)(?:Proof|Solution|증명|풀이)|\\begin\{(?:proof|solution)\}
+    |\bIndeed\b|\bTo[ ]see[ ](?:this|why)""",
+    re.VERBOSE | re.MULTILINE,
 )
 ENDS_PROOF = re.compile(r"\\end\{(?:proof|solution)\}|∎|Q\.?E\.?D")
 SETS_UP = re.compile(

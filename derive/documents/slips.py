@@ -102,8 +102,11 @@ class SlipFinder:
                 yield Edit(Kind.DIRECTION, claim, turned, turned), turned
             return
         for side, other in ((right, left), (left, right)):
-            for edit in edits_of(side, other, statements) if kinds else ():
-                is_copy = edit.result == other or {edit.result, other} <= written
+            edits = list(edits_of(side, other, statements)) if kinds else []
+            # If one edit copies the other side, any other edit that holds is that copy in disguise.
+            is_near = any(edit.result == other for edit in edits)
+            for edit in edits:
+                is_copy = is_near or {edit.result, other} <= written
                 # An edit that makes something cancel is how a fact such as p(a) = p(b) looks.
                 cancels = edit.kind != Kind.SIGN and _cancelling(edit.result) > _cancelling(side)
                 if edit.kind in kinds and (copies or not is_copy) and not cancels:

@@ -138,6 +138,13 @@ class Step:
         """None if the step is never to be called wrong."""
         if prose.DISOWNS.search(f"{self.passage.sentence} {self._words_after}"):
             return None
+        if not self.continues and prose.ASKS_WHEN.search(self.passage.sentence):
+            return None
+        has_cases = any(
+            p.op == "root" or p.name in ("abs", "max", "min") for p in self.claim.walk()
+        )
+        if has_cases and prose.NAMES_A_CASE.search(self.passage.block.prose):
+            return None
         latitude = self._latitude()
         is_value = bool(self.keys(self.left)) and self.right.op == "num" and self.continues
         if latitude and (self.is_solved or is_value):
@@ -155,7 +162,9 @@ class Step:
         passage = self.passage
         supplied = prose.SUPPLIES.search(passage.sentence) or prose.QUALIFIES.match(passage.after)
         is_bare = not (self.in_doubt or supplied or self.facts.excused)
-        is_numeric = not self.claim.free and not self.keys(self.claim)
+        is_numeric = not (
+            self.claim.free or self.keys(self.claim) or _has_lone_constant(self.claim)
+        )
         if self.right.op == "num" and not self.left.free and prose.UNIT.match(passage.after):
             return None
         if not self.is_equation:
@@ -195,3 +204,9 @@ class Step:
         is_deduced = self.lead in ARROWS or bool(prose.DEDUCES.search(passage.sentence))
         copies = (is_deduced if is_name(self.left) else self._is_concluded) and not is_own
         return Latitude(Latitude().kinds - {Kind.FACTOR}, copies)
+
+
+def _has_lone_constant(term: Term) -> bool:
+    """Whether it has a π, or an e that is no base of a power. Either may well be a variable."""
+    args = term.args[1:] if term.op == "pow" and term.args[0] == b.E else term.args
+    return term in (b.PI, b.E) or any(map(_has_lone_constant, args))

@@ -28,6 +28,8 @@ class Verdict(NamedTuple):
     """It is refuted, or carries on a mistake that has been reported."""
     is_bridged: bool = False
     """It follows from the side before a mistake, which leaves its chain sound again."""
+    needs_its_case: bool = False
+    """It was proved under a passing hypothesis, so it is no fact afterwards."""
 
 
 class Case:
@@ -50,8 +52,10 @@ class Case:
         zeroed = step.zeroed
         for claim in self.claims if not (zeroed and is_name(zeroed.args[0])) else ():
             if found := self.proof(claim, self.setting):
-                is_general = not (found.uses or found.assumptions) or not self.hides_a_slip(claim)
-                return Verdict(found if is_general else replace(self.checked, reason=_SPECIAL))
+                if (found.uses or found.assumptions) and self.hides_a_slip(claim):
+                    return Verdict(replace(self.checked, reason=_SPECIAL))
+                case = map(self.wording.shown, step.hypotheses)
+                return Verdict(found, needs_its_case=not set(case).isdisjoint(found.assumptions))
         if zeroed:
             return Verdict(replace(assumed, reason="A derivative is set to 0."))
         if step.sound:

@@ -50,6 +50,14 @@ def test_true_steps_are_proved(text):
     "text",
     [
         r"$$AB = BA$$",
+        r"For $u, v \in \mathbb{R}^n$, $$(u \cdot v)^2 = (u \cdot u)(v \cdot v)$$",
+        r"For $w, x \in \mathbb{R}^d$, $$|w \cdot x| = |w| |x|$$",
+        r"For $A, B \in \mathbb{R}^{n \times n}$, $$e^{A+B} = e^A e^B$$",
+        r"For $z \in \mathbb{C}$, $$|z|^2 = z^2$$",
+        r"Let $w = 1$. Then $$\nabla_w (w^2) = \nabla_w (w^3)$$",
+        r"Let $x = 1$. Then $$(x^2)' = (x^3)'$$",
+        r"Let $x = 2$. Then $$\max_x (x - x^2) = \max_x (2 - 4)$$",
+        r"Claim: $x = y$. Indeed, $$x - y = 0$$",
         r"$$e^{\mathbf{A} + \mathbf{B}} = e^{\mathbf{A}} e^{\mathbf{B}}$$",
         r"$$\exp(t \mathbf{A}) \exp(\mathbf{B}) = \exp(\mathbf{B}) \exp(t \mathbf{A})$$",
         r"$$\mathbf{x}\mathbf{y}^\top = \mathbf{y}^\top\mathbf{x}$$",
@@ -166,6 +174,15 @@ def test_slips_are_refuted_once(text, suggestion):
         r"To first order, " + aligned("f", "(1 + h)^2", "1 + 2h"),
         r"The error is $3/20 = 15$%.",
         r"$$n = 1000 / 3 = 333$$",
+        r"If $a > b$, then $|a - b| = a - b$. Otherwise, $|a - b| = b - a$.",
+        r"Let $x > 0$, so $|x| = x$. Now suppose $x$ is negative. Then $$\sqrt{x^2} = -x$$",
+        r"Setting the derivative to zero, $$\frac{3}{\pi} - \frac{7}{1-\pi} = 0$$",
+        r"The class prior $\pi$ satisfies $$\pi (1 - \pi) \ge 0$$",
+        r"With $e$ the number of edges, $$2e = 12$$",
+        r"The curves $y = (x+1)^2$ and $y = (x-1)^2$ meet where $$(x+1)^2 = (x-1)^2$$",
+        r"The function is even only if $$(x + a)^2 = (x - a)^2$$",
+        r"$$\log\frac{p}{1-p} = z$$ so $$\frac{d}{dz} \log p = 1 - p$$",
+        r"$$x^2 + y^2 = 1$$ so $$\frac{d}{dx} y^2 = -2x$$",
         r"$$s = 0.33 \cdot 300 = 100$$",
         aligned("f", "(1 + h)^2", "1 + 2h + O(h^2)"),
         aligned("f", "(a + i b)(a - i b)", "a^2 + b^2"),
@@ -180,6 +197,24 @@ def test_slips_are_refuted_once(text, suggestion):
 )
 def test_no_false_alarm(text):
     assert "refuted" not in statuses(text)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        r"If $a = b$, then $a^2 = ab$. If $a \ne b$, then $a^2 - ab = 0$.",
+        r"If $a = b$, then $$a^2 = ab$$ In general, $$a^2 - ab = 0$$",
+        r"If $x > 0$, then $\sqrt{x^2} = x$. If $x < 0$, then $\sqrt{x^2} + x = 2x$.",
+    ],
+)
+def test_what_holds_in_one_case_is_no_fact_in_the_next(text):
+    assert statuses(text)[1] == "proved"
+    assert statuses(text)[-1] != "proved"
+
+
+def test_a_goal_in_running_text_ends_with_its_sentence():
+    text = "We show that $$(a+b)^2 = a^2 + b^2$$ Now $$(a+b)^2 = a^2 + 2ab + b^2 = a^2 + b^2$$"
+    assert statuses(text)[2] == "refuted"
 
 
 def test_special_values_do_not_prove_a_sign_slip():
