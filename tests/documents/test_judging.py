@@ -102,6 +102,11 @@ def test_what_need_not_hold_is_not_proved(text):
         (r"$$\frac{d}{dx} e^{a x} = e^{a x}$$", "write a e^{a x} in place of"),
         (r"$$3 \cdot 4 + 1 = 14$$", ""),
         (r"Expanding, $$(x + y)^2 = x^2 + y^2$$", ""),
+        (
+            r"""$$R(b) = \sum_{i=1}^n r_i^2 = \sum_{i=1}^n (y_i - b)^2$$ so
+            $$\frac{d R(b)}{d b} = -2 \sum_{i=1}^n (y_i + b)$$""",
+            "change the sign of b",
+        ),
         (r"$$f(x) = x^3$$ so $$f'(x) = 3x^3$$", "write x² in place of x³"),
         (r"$$z = w x$$ $$L = (t - z)^2$$ so $$\frac{\partial L}{\partial z} = 2 (t - z)$$", "sign"),
         (
