@@ -110,8 +110,15 @@ def _gamma(x):
     return mp.gamma(x)
 
 
+def _tanh(x):
+    if abs(x) > 50:
+        raise Unable("a tanh that could be taken for a rounded 1")
+    return mp.tanh(x)
+
+
 _FUNCTIONS = {
-    **{name: getattr(mp, name) for name in ("tanh", "sinh", "cosh", "sin", "cos", "erf")},
+    **{name: getattr(mp, name) for name in ("sinh", "cosh", "sin", "cos", "erf")},
+    "tanh": _tanh,
     "log": _log,
     "ln": _log,
     "abs": abs,

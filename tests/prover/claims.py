@@ -208,7 +208,7 @@ def check(seed):
                 if decision.record:
                     assert _is_true_or_too_close(claim, values), f"{place}: false at {values}"
                 else:
-                    assert not oracle.is_true(b.defined(b.sub(*claim.args)), values), place
+                    assert not oracle.is_true(claim, values), f"{place}: true at {values}"
                 confirmed += 1
         except oracle.Unable:
             continue
