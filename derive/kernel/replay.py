@@ -72,7 +72,11 @@ class Ledger:
         """
         context = self.context(uses, budget)
         try:
-            if not context.has(b.defined(goal)) or (goal.name == "=" and context.gap(goal)):
+            if any(map(is_equation, context.stated)):  # rewriting by them first is far cheaper
+                is_defined = context.signs.quickly(context.has, b.defined(goal))
+            else:
+                is_defined = context.has(b.defined(goal))
+            if not is_defined or (goal.name == "=" and context.gap(goal)):
                 return context
             rules.establish(context, goal, (), self.setting)
         except (NotEstablished, Undefined):

@@ -52,7 +52,7 @@ def establish(context: Context, goal: Term, certificate: Certificate, setting: S
     remaining: Term | None = goal
     if certificate:
         # What is evident stays so, and side conditions are often plainer before any rewriting.
-        context.has(b.defined(goal))
+        context.signs.quickly(context.has, b.defined(goal))
     for inference in certificate:
         if remaining is None:
             raise NotEstablished("the certificate goes on after its goal is proved")

@@ -70,7 +70,9 @@ def _solve(branch: Branch, depth: int) -> Certificate | None:
 
 def _is_identity(context: Context, goal: Term) -> bool:
     is_finite = goal.op == "rel" and not any(map(b.is_infinite, goal.args))
-    return is_finite and goal.name == "=" and context.has(b.defined(goal)) and not context.gap(goal)
+    if not is_finite or goal.name != "=":
+        return False
+    return context.signs.quickly(context.has, b.defined(goal)) and not context.gap(goal)
 
 
 def _solve_relation(branch: Branch, depth: int) -> Certificate | None:
