@@ -12,10 +12,11 @@ from flint import fmpq
 
 from derive.kernel import ratio
 from derive.kernel.errors import OutOfBudget
-from derive.kernel.polynomial import Exponent, Monomial, Poly
+from derive.kernel.polynomial import Exponent, Monomial, Poly, of_atom
 from derive.kernel.ratio import Ratio
 from derive.terms import Term
 from derive.terms import build as b
+from derive.terms.tree import NO_NAMES
 
 
 class Atom(NamedTuple):
@@ -60,7 +61,7 @@ class Atoms:
         if (number := self._numbers.get(key)) is None:
             number = self._numbers[key] = len(self.table)
             self.table.append(atom)
-            self.polys.append(ratio.single(((number, 1),)).num)
+            self.polys.append(of_atom(number))
             if atom.cycle or atom.kind == "delta":
                 self._cyclic.add(number)
         return number
@@ -80,7 +81,7 @@ class Atoms:
         return self._index_names[index]
 
     def free(self, atoms: Iterable[int]) -> frozenset[str]:
-        return frozenset[str]().union(*[self.table[atom].term.free for atom in atoms])
+        return NO_NAMES.union(*[self.table[atom].term.free for atom in atoms])
 
     def holding(self, variable: Term, value: Ratio) -> frozenset[int]:
         """The atoms of `value` that depend on `variable`."""

@@ -105,40 +105,40 @@ class _Derivative:
         return all(self.of(term) == ZERO for term in terms)
 
     def _by_rule(self, term: Term) -> Term | None:
-        match term:
-            case Term("var" | "entry"):
+        match term.op, term.args, term.name:
+            case "var" | "entry", _, _:
                 return self._name(term)
-            case Term("add", terms):
+            case "add", terms, _:
                 return _sum(*map(self.of, terms))
-            case Term("neg", (u,)):
+            case "neg", (u,), _:
                 return ZERO if self._are_constant(u) else b.neg(self.of(u))
-            case Term("mul", us):
+            case "mul", us, _:
                 return _sum(
                     *(_product(*us[:n], self.of(u), *us[n + 1 :]) for n, u in enumerate(us))
                 )
-            case Term("div", (u, v)):
+            case "div", (u, v), _:
                 inverse = b.div(ONE, v)
                 rest = _product(b.neg(u), self.of(v), inverse, inverse)
                 return _sum(_product(self.of(u), inverse), rest)
-            case Term("pow", (u, v)):
+            case "pow", (u, v), _:
                 through_exponent = _product(term, ONE if u == b.E else b.fn("log", u), self.of(v))
                 return _sum(self._through_base(term), through_exponent)
-            case Term("root", (u, degree)) if self._are_constant(degree):
+            case "root", (u, degree), _ if self._are_constant(degree):
                 return _product(b.div(term, b.mul(degree, u)), self.of(u))
-            case Term("fn", (u,), name) if name in _OUTER:
+            case "fn", (u,), name if name in _OUTER:
                 return _product(_OUTER[name](u), self.of(u))
-            case Term("fn", (u, v), "log" | "max" | "min"):
+            case "fn", (u, v), "log" | "max" | "min":
                 return self.of(spelled_out(term))
-            case Term("sum" | "prod"):
+            case "sum" | "prod", _, _:
                 return self._series(term)
-            case Term("diff"):
+            case "diff", _, _:
                 inner = worked_out(self.context, term)
                 return inner and self.of(inner)
-            case Term("call"):
+            case "call", _, _:
                 return self._call(term)
-            case Term("limit"):
+            case "limit", _, _:
                 return None
-            case Term("prob") if symbol_of(term) in self.unsettled:
+            case "prob", _, _ if symbol_of(term) in self.unsettled:
                 return None
         return ZERO if self._are_constant(*term.args) else None
 

@@ -249,8 +249,8 @@ class Context:
         return evident
 
     def _decide(self, statement: Term) -> bool:
-        match statement:
-            case Term("rel", (left, right), relation):
+        match statement.op, statement.args, statement.name:
+            case "rel", (left, right), relation:
                 allowed = SIGNS_OF[relation]
                 if _has_infinite_side(statement):
                     return _is_true_of_infinity(left, right, allowed)
@@ -260,20 +260,20 @@ class Context:
                     return self.knows(self.gap(statement), allowed)
                 gap = left if right == b.ZERO else b.sub(left, right)
                 return self.signs.enough(self.signs.as_written, gap, allowed) | allowed == allowed
-            case Term("and", parts):
+            case "and", parts, _:
                 return all(map(self.holds, parts))
-            case Term("implies"):
+            case "implies", _, _:
                 return self._follows(statement)
-            case Term("forall", (_, lower, upper, _)):
+            case "forall", (_, lower, upper, _), _:
                 index = self.atoms.index(lower, upper, statement.free)
                 return self.holds(body_at(statement, index)) or self.holds(b.rel(upper, "<", lower))
-            case Term("in", (term, lower, upper)):
+            case "in", (term, lower, upper), _:
                 return (
                     (self.is_declared_integer(term) or self.is_integer(self.normal(term)))
                     and (lower == b.MINUS_INFINITY or self._is_at_most(lower, term))
                     and (upper == b.INFINITY or self._is_at_most(term, upper))
                 )
-            case Term("defined", (term,)):
+            case "defined", (term,), _:
                 owed = (obligation.statement for obligation in self.domain.of(term))
                 return statement not in owed or self._has_value(term)
         return False

@@ -78,25 +78,25 @@ class Domain:
             yield Obligation(kind, b.forall(index, lower, upper, statement))
 
     def _own(self, term: Term) -> Iterator[Obligation]:
-        match term:
-            case Term("div", (_, denominator)):
+        match term.op, term.args, term.name:
+            case "div", (_, denominator), _:
                 if not b.integer_value(denominator):
                     yield Obligation("denominator", b.rel(denominator, "!=", ZERO))
-            case Term("pow", (base, exponent)) if base != b.E:
+            case "pow", (base, exponent), _ if base != b.E:
                 yield from _of_power(term, base, exponent)
-            case Term("root", (radicand, degree)):
+            case "root", (radicand, degree), _:
                 if (whole := b.integer_value(degree)) is None or whole < 1:
                     yield Obligation("root", b.defined(term))
                 elif whole % 2 == 0:
                     yield Obligation("root", b.rel(radicand, ">=", ZERO))
-            case Term("fn", args, "log" | "ln"):
+            case "fn", args, "log" | "ln":
                 yield from (Obligation("logarithm", b.rel(arg, ">", ZERO)) for arg in args)
                 yield from (Obligation("logarithm", b.rel(base, "!=", b.ONE)) for base in args[1:])
-            case Term("fn", args, "tan"):
+            case "fn", args, "tan":
                 yield Obligation("denominator", b.rel(b.fn("cos", *args), "!=", ZERO))
-            case Term("fn", _, "gamma" | "factorial" | "binom"):
+            case "fn", _, "gamma" | "factorial" | "binom":
                 yield Obligation("value", b.defined(term))
-            case Term("call") if (body := self.definitions.unfold(term)) is not None:
+            case "call", _, _ if (body := self.definitions.unfold(term)) is not None:
                 yield from self.of(body)
             case _ if is_derivative(term):
                 if term.op == "call":

@@ -125,16 +125,16 @@ class Facts:
     def _learn(self, statement: Term, indices: Indices) -> None:
         context = self.context
         try:
-            match statement:
-                case Term("rel", sides) if any(map(b.is_infinite, sides)):
+            match statement.op, statement.args, statement.name:
+                case "rel", sides, _ if any(map(b.is_infinite, sides)):
                     if context.has(b.negation(statement)):
                         self.absurd |= not indices
                     else:
                         self._waiting.append((statement, indices))
-                case Term("rel", _, relation):
+                case "rel", _, relation:
                     if not self._bound(context.gap(statement), SIGNS_OF[relation], indices):
                         self._waiting.append((statement, indices))
-                case Term("in", (term, lower, upper)):
+                case "in", (term, lower, upper), _:
                     if indices <= context.atoms.free((value := context.normal(term)).atoms):
                         self.integers.add(value)
                     if value.value is not None and value.whole is None and not indices:
@@ -145,20 +145,18 @@ class Facts:
                         self._learn(b.rel(term, ">=", lower), indices)
                     if upper != b.INFINITY:
                         self._learn(b.rel(term, "<=", upper), indices)
-                case Term("defined", (term,)):
+                case "defined", (term,), _:
                     if indices <= (key := context.canonical(term)).free:
                         self.valued.add(key)
-                case Term("and", parts):
+                case "and", parts, _:
                     for part in parts:
                         self._learn(part, indices)
-                case Term("implies", (hypothesis, conclusion)):
+                case "implies", (hypothesis, conclusion), _:
                     if context.has(hypothesis):
                         self._learn(conclusion, indices | context.indices_in(hypothesis.free))
                     else:
                         self._waiting.append((statement, indices))
-                case Term("forall", (index, lower, _, body)) if not context.indices_in(
-                    statement.free
-                ):
+                case "forall", (index, lower, _, body), _ if not context.indices_in(statement.free):
                     if indices:
                         return
                     self.general[statement] = None

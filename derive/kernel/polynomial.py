@@ -9,6 +9,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 from fractions import Fraction
+from functools import lru_cache
 from math import comb, lcm
 
 from flint import fmpq, fmpq_mpoly, fmpq_mpoly_ctx
@@ -188,6 +189,12 @@ class Poly:
 
 
 ZERO, ONE = Poly({}), Poly({(): UNIT})
+
+
+@lru_cache(1024)
+def of_atom(atom: int) -> Poly:
+    """Always the same object, whose hash and factors are then worked out only once."""
+    return Poly({((atom, 1),): UNIT})
 
 
 def total(polys: Iterable[Poly]) -> Poly:

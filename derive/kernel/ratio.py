@@ -99,7 +99,7 @@ class Ratio:
         """A number, and atoms and monic factors with their exponents, negative ones included."""
         value, monomial, factors = self.num.factor()
         return value, [
-            *((single(((atom, 1),)).num, exponent) for atom, exponent in monomial),
+            *((polynomial.of_atom(atom), exponent) for atom, exponent in monomial),
             *factors,
             *((factor, -count) for factor, count in self.den.items()),
         ]

@@ -105,20 +105,20 @@ class Signs:
 
     def as_written(self, term: Term) -> int:
         """The signs of a defined term. Multiplying out would hide a sum of squares."""
-        match term:
-            case Term("neg", (inner,)):
+        match term.op, term.args:
+            case "neg", (inner,):
                 return flipped(self.as_written(inner))
-            case Term("pow", (base, _)) if base == b.E:
+            case "pow", (base, _) if base == b.E:
                 return POSITIVE
-            case Term("pow", (base, exponent)) if (whole := b.integer_value(exponent)) is not None:
+            case "pow", (base, exponent) if (whole := b.integer_value(exponent)) is not None:
                 return signs_of_power(self.as_written(base), whole)
-            case Term("mul" | "div", parts):
+            case "mul" | "div", parts:
                 each = [self.as_written(part) for part in parts]
                 each[-1] &= NON_ZERO if term.op == "div" else ANY
                 signs = reduce(signs_of_product, each)
-            case Term("add", parts):
+            case "add", parts:
                 signs = reduce(signs_of_sum, map(self.as_written, parts))
-            case Term("sum", (_, lower, upper, _, *_)) if not {lower, upper} & {*b.INFINITIES}:
+            case "sum", (_, lower, upper, _, *_) if not {lower, upper} & {*b.INFINITIES}:
                 signs = self.of_series(term)
             case _:
                 signs = ANY

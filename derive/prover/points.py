@@ -52,18 +52,18 @@ class Point:
                 if exactly and self._is_exactly_equal(statement)
                 else None
             )
-        match statement:
-            case Term("and", parts):
+        match statement.op, statement.args:
+            case "and", parts:
                 results = [self.truth(part, exactly=exactly) for part in parts]
                 return False if False in results else None if None in results else True
-            case Term("implies", (hypothesis, conclusion)):
+            case "implies", (hypothesis, conclusion):
                 if (premise := self.truth(hypothesis, exactly=exactly)) is False:
                     return True
                 result = self.truth(conclusion, exactly=exactly)
                 return result if premise or result else None
-            case Term("defined", (term,)):
+            case "defined", (term,):
                 return self.value(term) is not None
-            case Term("in", (term, lower, upper)):
+            case "in", (term, lower, upper):
                 value = self.value(term)
                 if not isinstance(value, fmpq):
                     return None if value.contains_integer() else False

@@ -41,6 +41,7 @@ _TAKEN = {
     "entry": set[str](),
     "call": {"P", "Pr", "Γ", "sqrt", "e", "π", *FUNCTIONS},
 }
+_ROLES = {("diff", 1): "variable", ("root", 1): "degree", ("in", 1): "lower", ("in", 2): "upper"}
 
 
 def fault_in(term: Term, *, statement: bool) -> str | None:
@@ -56,9 +57,8 @@ def fault_in(term: Term, *, statement: bool) -> str | None:
             return f"{part.op!r} cannot have this name or {len(part.args)} arguments"
         if not _fits(part, role):
             return f"{part.op!r} stands where the {role} should be"
-        pending += (
-            (arg, _role(part, place, role), depth + 1) for place, arg in enumerate(part.args)
-        )
+        for place, arg in enumerate(part.args):
+            pending.append((arg, _role(part, place, role), depth + 1))
     return None
 
 
@@ -89,12 +89,7 @@ def _role(parent: Term, place: int, own_role: str) -> str:
         return own_role
     if parent.op in ("prob", "cap"):
         return "event"
-    return {
-        ("diff", 1): "variable",
-        ("root", 1): "degree",
-        ("in", 1): "lower",
-        ("in", 2): "upper",
-    }.get((parent.op, place), "quantity")
+    return _ROLES.get((parent.op, place), "quantity")
 
 
 def _fits(term: Term, role: str) -> bool:

@@ -4,7 +4,7 @@ from collections.abc import Callable, Collection, Mapping
 from itertools import count
 
 from derive.terms.build import var
-from derive.terms.tree import BINDERS, Term
+from derive.terms.tree import BINDERS, NO_NAMES, Term
 
 _INDEX_LETTERS = "ijklmnrstuv"
 
@@ -26,7 +26,7 @@ def substitute(term: Term, values: Mapping[str, Term]) -> Term:
     index, scope = term.args[0], BINDERS[term.op]
     body = term.args[scope]
     inner = {name: values[name] for name in body.free - index.free if name in values}
-    incoming = frozenset[str]().union(*(value.free for value in inner.values()))
+    incoming = NO_NAMES.union(*(value.free for value in inner.values()))
     if index.name in incoming:
         inner[index.name] = index = var(fresh_name(incoming | term.free | body.free))
     rest = (
@@ -84,7 +84,7 @@ def instantiate(term: Term, meanings: Mapping[Term, Term]) -> Term:
         pattern, value = found
         return substitute(value, {p.name: a for p, a in zip(pattern.args, part.args, strict=True)})
 
-    incoming = frozenset[str]().union(
+    incoming = NO_NAMES.union(
         *(pattern.free for pattern in meanings if pattern.op == "var"),
         *(value.free - {a.name for a in pattern.args} for pattern, value in meanings.items()),
     )

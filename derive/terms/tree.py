@@ -50,7 +50,7 @@ STATEMENTS = frozenset({"rel", "and", "implies", "forall", "in", "defined"})
 BINDERS = {"sum": 3, "prod": 3, "forall": 3, "limit": 2}
 """The ops whose first argument is a bound variable, and the one argument that it is bound in."""
 
-_NOTHING: frozenset[str] = frozenset()
+NO_NAMES: frozenset[str] = frozenset()
 
 
 class Term:
@@ -101,11 +101,11 @@ class Term:
                     for place, arg in enumerate(self.args)
                     if place
                 )
-                self._free = _NOTHING.union(*parts)
+                self._free = NO_NAMES.union(*parts)
             elif len(self.args) == 1:
                 self._free = self.args[0].free
             else:
-                self._free = _NOTHING.union(*[arg.free for arg in self.args])
+                self._free = NO_NAMES.union(*[arg.free for arg in self.args])
         return self._free
 
     def with_args(self, *args: Term) -> Term:
