@@ -1,6 +1,7 @@
 """Decides one claim: a proof, a counterexample, a proof under conditions, or none of these."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from functools import cached_property
 
 from derive import limits
@@ -12,7 +13,7 @@ from derive.kernel.replay import Ledger, is_equation
 from derive.prover import mending, search
 from derive.prover.branch import Branch
 from derive.prover.conventions import Conventions
-from derive.prover.decision import Decision, Status
+from derive.prover.decision import Decision, Later, Status
 from derive.prover.grounding import Ungroundable, implicit_derivative
 from derive.prover.models import Problem
 from derive.prover.refutation import Refuter, Witness
@@ -233,7 +234,7 @@ class _Question:
             if shorter := self._with(fewer).proof(search.DIRECT):
                 conditions, record = fewer, shorter
         return Decision(
-            Status.CONDITIONAL, *self.posed, record=record, conditions=tuple(conditions)
+            Status.CONDITIONAL, *self.posed, record=record, mending=Later(lambda: tuple(conditions))
         )
 
     def _allows(self, conditions: list[Term]) -> bool:
@@ -280,17 +281,21 @@ class _Question:
         return converse.proof(1) is not None
 
     def _refuted(self, witness: Witness, prefer_conditions: bool) -> Decision:
+        if not prefer_conditions:
+            return Decision(
+                Status.REFUTED, *self.posed, witness=witness, mending=Later(self._remedy)
+            )
         mended = self._mended([]) if mending.may_apply(self.claim, self.assumptions) else None
-        if (
-            mended is None
-            and prefer_conditions
-            and (undefined := self._conditions_for_definedness())
-        ):
+        if mended is None and (undefined := self._conditions_for_definedness()):
             mended = self._mended(undefined)
-        if mended and prefer_conditions:
-            return mended
-        conditions = mended.conditions if mended else ()
-        return Decision(Status.REFUTED, *self.posed, witness=witness, conditions=conditions)
+        return mended or Decision(Status.REFUTED, *self.posed, witness=witness)
+
+    def _remedy(self) -> tuple[Term, ...]:
+        """The conditions that would mend a refuted claim, if any are found."""
+        with suppress(LimitExceeded, RecursionError):
+            if mending.may_apply(self.claim, self.assumptions) and (mended := self._mended([])):
+                return mended.conditions
+        return ()
 
     def _unknown(self) -> Decision:
         held_at = self.refuter.held_at if self.refuter else 0

@@ -2,10 +2,15 @@
 
 from collections.abc import Callable
 from enum import StrEnum
-from typing import NamedTuple
+from functools import partial
+from operator import getitem
+from threading import Lock
+from typing import Generic, NamedTuple, TypeVar
 
 from derive.kernel.record import Phrase, Record
 from derive.terms import Term
+
+_T = TypeVar("_T")
 
 
 class Status(StrEnum):
@@ -39,6 +44,25 @@ class Instance(NamedTuple):
     """The values of that relation's two sides, unless one of them has none."""
 
 
+class Later(Generic[_T]):
+    """What a verdict can do without, worked out when it is first asked for."""
+
+    def __init__(self, work: Callable[[], _T]) -> None:
+        self._work, self._lock = work, Lock()
+        self._results: list[_T] = []
+
+    def __call__(self) -> _T:
+        with self._lock:
+            if not self._results:
+                self._results.append(self._work())
+        return self._results[0]
+
+    def __reduce__(self) -> tuple[object, ...]:
+        return Later, (
+            partial(getitem, [self()], 0),
+        )  # the work holds balls, which cannot be pickled
+
+
 class Decision(NamedTuple):
     status: Status
     claim: Term
@@ -46,9 +70,8 @@ class Decision(NamedTuple):
     """The givens, after the conventions that they and the claim need (`K ∈ {1, 2, …}`)."""
     record: Record | None = None
     """The proof. When the status is conditional, the conditions are its last assumptions."""
-    conditions: tuple[Term, ...] = ()
-    """What has to be added. A refuted claim has them too if they would mend it."""
-    witness: Callable[[], Instance] | None = None
+    mending: Later[tuple[Term, ...]] | None = None
+    witness: Later[Instance] | None = None
     """A point that refutes the claim is certified; this makes it small and fit to be shown."""
     reason: Phrase | None = None
     """Why the status is unknown, or why the claim is refuted without a counterexample."""
@@ -60,3 +83,8 @@ class Decision(NamedTuple):
     @property
     def counterexample(self) -> Instance | None:
         return self.witness() if self.witness else None
+
+    @property
+    def conditions(self) -> tuple[Term, ...]:
+        """What has to be added. A refuted claim has them too if they would mend it."""
+        return self.mending() if self.mending else ()

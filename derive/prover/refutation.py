@@ -1,6 +1,7 @@
 """Looks for a point at which the assumptions hold and the claim fails."""
 
 from collections.abc import Iterator
+from functools import partial
 from random import Random
 
 from flint import fmpq
@@ -10,7 +11,7 @@ from derive.kernel import numeric
 from derive.kernel.context import Context
 from derive.kernel.errors import Undefined
 from derive.kernel.numeric import Inexact
-from derive.prover.decision import Instance
+from derive.prover.decision import Instance, Later
 from derive.prover.grounding import Ground, without_definitions
 from derive.prover.models import SIMPLEST, Problem, World
 from derive.prover.points import BITS, Point
@@ -21,23 +22,8 @@ from derive.terms import build as b
 _SIMPLIFIED_UNKNOWNS = 24
 
 
-class Witness:
-    """A certified counterexample. It is made small and readable only when it is asked for."""
-
-    def __init__(self, world: World, point: Point) -> None:
-        self._world, self._point = world, point
-        self._instance: Instance | None = None
-
-    def __call__(self) -> Instance:
-        if self._instance is None:
-            with numeric.precision(BITS):
-                world, simplest = self._world, _simplest(self._world, self._point)
-                point = simplest if world.is_certain_at(simplest) else self._point
-                self._instance = _counterexample(world, point)
-        return self._instance
-
-    def __getstate__(self) -> dict[str, Instance]:
-        return {"_instance": self()}  # balls cannot be pickled
+Witness = Later[Instance]
+"""A certified counterexample, which is yet to be made small and readable."""
 
 
 class Refuter:
@@ -152,7 +138,7 @@ class Refuter:
                 return None
             if world.is_certain_at(point):
                 self.found, self._has_model = (world, point), True
-                return Witness(world, point)
+                return Later(partial(_readable, world, point))
         except (Undefined, Inexact):
             pass
         return None
@@ -185,6 +171,12 @@ def _margin(point: Point, claim: Term) -> float | None:
 def _moved(world: World, point: Point, unknown: Term, value: fmpq) -> Point | None:
     moved = Point({**point.free, unknown: value}, point.solved)
     return moved if world.culprits(moved) is None else None
+
+
+def _readable(world: World, point: Point) -> Instance:
+    with numeric.precision(BITS):
+        simplest = _simplest(world, point)
+        return _counterexample(world, simplest if world.is_certain_at(simplest) else point)
 
 
 def _simplest(world: World, point: Point) -> Point:

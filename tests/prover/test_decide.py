@@ -145,7 +145,7 @@ def test_threads_get_the_same_verdicts_and_leave_the_precision_alone():
 
     def verdict(text):
         decision = decided(text)
-        return decision._replace(witness=None), decision.counterexample
+        return decision.status, decision.record, decision.conditions, decision.counterexample
 
     with ThreadPoolExecutor(8) as pool:
         assert list(pool.map(verdict, texts)) == list(map(verdict, texts))
