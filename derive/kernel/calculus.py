@@ -171,7 +171,8 @@ class _Derivative:
         own = definitions.of(term)
         mentioned = definitions.reach({name for d in own for name in d.mentions()})
         is_special = bool(own) and own != definitions.of(self.variable)
-        return is_special or symbol_of(term) in mentioned | definitions.dependent
+        is_unseen = not definitions.dependent.isdisjoint({symbol_of(term), *mentioned})
+        return is_special or is_unseen or symbol_of(term) in mentioned
 
     def _defined(self, term: Term) -> Term | None:
         if (
@@ -233,7 +234,7 @@ class _Derivative:
         if self.context.definitions.varies_unseen(call) and call.args != (self.variable,):
             return None
         if self._are_constant(*call.args):
-            return ZERO
+            return None if symbol_of(call) in self.tied else ZERO
         if len(call.args) == 1 and call.name.count("'") < 9:
             return _product(Term("call", call.args, call.name + "'"), self.of(call.args[0]))
         return None

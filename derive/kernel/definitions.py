@@ -89,7 +89,8 @@ class Definitions:
         self.variables_of_functions: frozenset[str] = frozenset()
         """The variables, other than parameters, that unfolding a call can bring in."""
         statements = [part for assumption in assumptions for part in conjuncts(assumption)]
-        used: set[Term] = set()
+        self.heads: dict[Term, Symbol] = {}
+        """The assumptions that were taken as definitions, and what each defines."""
         found = [
             (statement, definition)
             for flipped in (False, True)
@@ -99,11 +100,14 @@ class Definitions:
         # Of y = 4 and y = x^2, it is the second that says how y varies.
         for statement, definition in sorted(found, key=lambda item: not symbols(item[1].body)):
             head = definition.head
-            if statement in used or _unprimed(symbol_of(head)) != symbol_of(head):
+            if statement in self.heads or _unprimed(symbol_of(head)) != symbol_of(head):
                 continue
             if earlier := self.of(head):
                 if symbols(definition.body):  # after y = z, it is z that y = x^2 speaks of
                     self.dependent.update(symbol_of(d.body) for d in earlier if d.body.op in NAMED)
+                is_wider = head.op == "entry" and all(d.head != head for d in earlier)
+                if is_wider and symbols(definition.body) - _own_symbols(definition):
+                    self.dependent.add(symbol_of(head))  # a_0 = c leaves out the other a_i
                 continue
             # After y = x^2, the c of y = c may follow y or may be a level that y reaches.
             is_second = (
@@ -111,11 +115,11 @@ class Definitions:
             )
             if not is_second and not self._is_circular(definition):
                 self.define(definition)
-                used.add(statement)
+                self.heads[statement] = symbol_of(head)
             elif head.op != "call" and symbols(definition.body) - _own_symbols(definition):
                 self.dependent.add(symbol_of(head))
         for statement in statements:
-            if statement not in used:
+            if statement not in self.heads:
                 self.dependent.update(_given_without_definition(statement))
         for part in (part for statement in statements for part in statement.walk()):
             if part.op == "implies":

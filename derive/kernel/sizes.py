@@ -28,11 +28,9 @@ def written_out(general: Record, sizes: Iterable[tuple[str, int]]) -> Record:
     for name, size in sizes:
         _check_size(general, name, size)
     assumptions, labels = [], {}
-    has_derivative = any(p.op == "diff" for step in general.steps for p in step.statement.walk())
+    _check_meaning(general, sizes)
     for n, assumption in enumerate(general.assumptions, 1):
         line = at_sizes(assumption, sizes)
-        if has_derivative and len(heads_in(line)) > len(heads_in(assumption)):
-            raise DeriveError("at this size an assumption would read as a definition")
         if not _is_settled(assumption, line, sizes):
             assumptions.append(line)
             labels[f"A{n}"] = f"A{len(assumptions)}"
@@ -46,12 +44,6 @@ def written_out(general: Record, sizes: Iterable[tuple[str, int]]) -> Record:
         )
         for step in general.steps
     ]
-    lines = (*general.assumptions, *(step.statement for step in general.steps))
-    if any(_special_readings(line) != _special_readings(at_sizes(line, sizes)) for line in lines):
-        raise DeriveError("at this size a line would mean something else")
-    dependent = (Definitions(some).dependent for some in (assumptions, general.assumptions))
-    if has_derivative and not set.issubset(*dependent):
-        raise DeriveError("at this size an assumption would make a name vary")
     conclusion = at_sizes(general.conclusion, sizes)
     lemmas = general.lemmas
     return Record(
@@ -61,6 +53,25 @@ def written_out(general: Record, sizes: Iterable[tuple[str, int]]) -> Record:
 
 def at_sizes(term: Term, sizes: Iterable[tuple[str, int]]) -> Term:
     return unrolled(substitute(term, {name: b.number(size) for name, size in sizes}))
+
+
+def _check_meaning(general: Record, sizes: tuple[tuple[str, int], ...]) -> None:
+    """Refuse sizes at which the lines would be read differently: as definitions, or not."""
+    lines = (*general.assumptions, *(step.statement for step in general.steps))
+    has_derivative = any(part.op == "diff" for line in lines for part in line.walk())
+    written = [at_sizes(line, sizes) for line in lines]
+    count = len(general.assumptions)
+    before, after = Definitions(lines[:count]), Definitions(written[:count])
+
+    def reading(line: Term, definitions: Definitions) -> tuple[set[Symbol], set[Symbol]]:
+        heads = filter(None, map(definitions.heads.get, b.conjuncts(line)))
+        return {h for h in heads if has_derivative or h[0] == "call"}, _special_readings(line)
+
+    pairs = zip(lines, written, strict=True)
+    if any(reading(old, before) != reading(new, after) for old, new in pairs) or (
+        has_derivative and not after.dependent <= before.dependent
+    ):
+        raise DeriveError("at this size a line would mean something else")
 
 
 def _special_readings(statement: Term) -> set[Symbol]:

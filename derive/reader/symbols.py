@@ -296,7 +296,8 @@ class Symbols(Arithmetic):
             name = "," if self.peek() == "," else name
             self.at += 1
             events.append(self.outcome())
-        if events[1:] and any(event.op == "num" for event in events):
+        is_pair = name == "," and all(e.op == "var" and e.name in "ijkl" for e in events)
+        if is_pair or (events[1:] and any(event.op == "num" for event in events)):
             self.fail("a number is not an event: write it as X = 1", first, self.at - 1)
         return Term("cap", tuple(events), name) if len(events) > 1 else events[0]
 

@@ -225,6 +225,10 @@ def test_refuses(name):
         record([SIZE, r"f(x) = 7 + \sum_{i=2}^K x"], r"f(5) = 7 + 5 \cdot (K-1)"),
         record([SIZE, "Σ_i f(x) = 1/x"], r"x \ne 0"),
         record([SIZE], r"\frac{d}{dx} Σ_i y = 0"),
+        record([SIZE, "Σ_i y = x^2", r"\frac{d}{dx}(x y) = 3"], r"\frac{d}{dx}(x y) = 3"),
+        record([SIZE, "y = 2 K", "y = x^2"], r"\frac{d}{dx}(2 y) = 0"),
+        record([SIZE, r"f(x) = x + \sum_{i=2}^K f(1)", "f(x) = 1/x"], "f(5) = 1/5"),
+        record([SIZE, r"f(x) = 1/x + \sum_{i=2}^K f(1)"], r"x \ne 0"),
         record([SIZE, "Σ_i P(A_i) = z^2"], r"\frac{d}{dz} (2 P(A_1)) = 0"),
     ],
 )

@@ -91,7 +91,7 @@ def test_a_size_that_is_differentiated_cannot_be_fixed():
 
 def test_writing_out_may_not_make_a_definition():
     proof = record([SIZE, "Σ_j p_j = x^2"], r"\frac{d}{dx} (2 p_1) = 0")
-    with pytest.raises(DeriveError, match="definition"):
+    with pytest.raises(DeriveError, match="mean something else"):
         write_out_record(proof, {"K": 1})
 
 
