@@ -60,7 +60,7 @@ class Lowering:
         as_scalars: bool = False,
     ) -> None:
         self.notation, self.constants, self.functions = notation, constants, functions
-        self.as_scalars = as_scalars
+        self.section, self.as_scalars = section, as_scalars
         """Whether to read every matrix as 1 by 1, which is an instance but proves nothing."""
         self.matrices = Matrices(lambda name: notation.may_be_matrix(name, section))
         self.depth = 0
@@ -93,6 +93,8 @@ class Lowering:
                 return self.integral(term)
             case "diff":
                 return self.derivative(term)
+            case "prob" if term.name == "q" and len(term.args) == 1 and term.args[0].name == ",":
+                return self.unknown(opaque("q", *term.args[0].args))  # a proposal has an order
             case "prob":
                 return term.with_args(*map(self.event, term.args))
             case "opaque" | "rel" | "cap" | "open":
@@ -124,6 +126,7 @@ class Lowering:
 
     def series(self, term: Term) -> Term:
         index, lower, upper, body, *left_out = term.args
+        body = self.varying(body, index)
         is_plain = all(index_names(limit) is not None for limit in (lower, *left_out))
         is_closed = index_names(upper) is not None or upper == b.INFINITY
         if is_plain and is_closed and index.op == "var":
@@ -135,7 +138,7 @@ class Lowering:
         if upper.op != "open" or not is_plain:
             domain = opaque("range", lower, *([upper] if upper.op != "open" else []), *left_out)
         elif domain and len(domains) == 1 and domain.name == r"{ · \in · }":
-            domain = None
+            domain = domain if self.notation.written_ranges(index, body) else None
         if counts:
             start, upper = self.notation.range_of(index, body)
             lower = start if lower == b.ONE or domain else lower
@@ -159,6 +162,12 @@ class Lowering:
             body = b.mul(inside, body) if term.op == "sum" else self.unknown(weighted, lowered=True)
         self.depth -= 1
         return term.with_args(index, lower, upper, body, *left_out)
+
+    def varying(self, body: Term, variable: Term) -> Term:
+        """`body`, where a name that was given a formula in a bound variable is no constant."""
+        formulas, others = self.notation.formulas, body.free - self.notation.indices - variable.free
+        names = [name for name in others if variable.name in formulas.get((self.section, name), ())]
+        return substitute(body, {name: opaque(f"{name} at", variable) for name in names})
 
     def outcome(self) -> Term:
         name = self.notation.fresh(("outcome", self.depth), "ω")
@@ -215,7 +224,7 @@ class Lowering:
         if limits[1:] and limits[0] == b.ZERO and limits[1] in (b.ONE, b.INFINITY):
             point = b.exp(point)  # the points inside these limits are positive
         self.depth += 1
-        body = self.quantity(replaced(body, {variable: point}))
+        body = self.quantity(replaced(self.varying(body, variable), {variable: point}))
         self.depth -= 1
         size = b.var(self.notation.fresh("points", "Q"))
         self.notation.indices |= {size.name}

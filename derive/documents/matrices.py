@@ -101,6 +101,8 @@ class Matrices:
                 return self._product([base] * int(exponent.name), term)
             case Term("pow", args) if self.is_matrix(args[0]):
                 return [Word((), (Letter(Term("opaque", args, "power")),))]
+            case Term("mul", factors, "dot"):
+                return list(map(_as_inner_product, self._product(list(factors), term)))
             case Term("mul", factors):
                 return self._product(list(factors), term)
         return [Word((), (Letter(term),))]
@@ -117,6 +119,12 @@ class Matrices:
 
 def _is_small(term: Term) -> bool:
     return term.op in ("var", "entry") and term.name.rpartition(":")[2][0].islower()
+
+
+def _as_inner_product(word: Word) -> Word:
+    """`u · v` is a number, which must not be joined to the vectors beside it."""
+    vectors = [_is_small(letter.matrix) and not letter.transposed for letter in word.letters]
+    return Word((*word.scalars, _spelt(word.letters)), ()) if vectors == [True, True] else word
 
 
 def _transposed(word: Word) -> Word:

@@ -11,6 +11,7 @@ from derive.terms.build import ONE, integer_value, number, var
 from derive.terms.names import parse_name
 
 _NOT_REAL = re.compile(r"(?:\\mathbb|\\)?\{?(?:[Rℝ]\}?\^(?!\{?[+*])|ℂ)|\\(?:mathbb\{?)?C")
+_TWO_VALUES = re.compile(r"\\in\\\{(?:[-+]?1,[-+]?1|\\pm1)\\\}|;\\pm1;|;Ber")
 _INDEX_LETTERS = frozenset("ijklmnt")
 _SIZE_LETTERS = frozenset("KNM")
 _CAPITALS = frozenset("ABCDEFGHIJKLMNOPQRSTUVWXYZΣΛΦΨΩΘ")
@@ -40,8 +41,12 @@ class Notation:
         self.twins: dict[str, str] = {}
         """For each name that is probably in the wrong case, the name that is meant."""
         self.random: set[str] = set()
+        self.two_valued = {name for passage in passages for name in _two_valued(passage)}
+        """The letters that are only ever ±1, or 0 and 1, so that their powers simplify."""
         self.matrices: dict[int, set[str]] = defaultdict(set)
         """By section, the plain letters that may be matrices or vectors."""
+        self.formulas: dict[tuple[int, str], set[str]] = defaultdict(set)
+        """By section, the letters in the formulas that a plain name is set equal to."""
         self.domains: dict[str, set[Term]] = defaultdict(set)
         self.ranges: dict[Slot, dict[tuple[Term, Term], None]] = defaultdict(dict)
         self.letter_ranges: dict[str, tuple[Term, Term]] = {}
@@ -107,6 +112,9 @@ class Notation:
             for link, side in zip(chain.links, sides, strict=False):
                 if link.sign == r"\sim" and side.readings:
                     self.random.add(side.readings[0].name)
+            name, value = (side.readings[:1] for side in sides[:2])
+            if name and value and name[0].op == "var" and chain.links[0].sign in ("=", ":="):
+                self.formulas[passage.block.section, name[0].name] |= value[0].free
         passage.asides = [mapped(term, self._settled) for term in passage.asides]
 
     def _settled(self, part: Term) -> Term:
@@ -187,7 +195,10 @@ class Notation:
         name = term.name
         if is_bold(name):
             return term.op != "entry" or len(term.args) == 1
-        if _shape_name(term) in self.matrices.get(section, ()):
+        family = "".join(name.partition("_")[:2])  # x_1 may have become a name of its own
+        if not {_shape_name(term), family if term.op == "var" else ""}.isdisjoint(
+            self.matrices.get(section, ())
+        ):
             return True
         is_number = name in self.scalars or name in self.random or "bar:" in name
         return term.op == "var" and base_of(name) in _CAPITALS and not is_number
@@ -202,6 +213,13 @@ def _declared_not_real(passage: Passage) -> Iterator[str]:
         if r"\in" in items:
             yield from names if _NOT_REAL.match("".join(items[items.index(r"\in") + 1 :])) else ()
             names = []
+
+
+def _two_valued(passage: Passage) -> Iterator[str]:
+    stated = [span.items for span in passage.layout.asides]
+    for chain in passage.layout.chains:
+        stated.append([item for side in chain.sides[:2] for item in (*side.items, ";")])
+    return (items[0] for items in stated if _TWO_VALUES.search("".join(items)))
 
 
 def _shape_name(term: Term) -> str:

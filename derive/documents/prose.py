@@ -21,8 +21,8 @@ _SETS_OUT = _cues(
 )
 _TURNS_AWAY = _cues(
     r"""suppos example instead another alternativ similarly otherwise other\b case\b say\b updat
-    modif approxim negat(?:e|ing) flip""",
-    "만약 예를 경우",
+    modif approxim negat(?:e|ing) its.negative flip ascent (?:hence|and).also""",
+    "만약 예를 경우 부호를",
 )
 CONCLUDES = _cues(
     r"""deriv(?:e|ing) therefore thus hence so\b then\b giv(?:es|ing) get obtain yield becom follow
@@ -38,8 +38,9 @@ DEDUCES = _cues(
 """Words after which a name still means what it did. After a mere "so" it may be a variant."""
 DISOWNS = _cues(
     r"""wrong incorrect mistak absurd false\b fallac tempt contradict modul mod\b absorb
-    (?:first|second|leading).order round(?:ing|ed) in.distribution""",
-    "틀린 틀리 잘못 오류 모순 반올림 버림",
+    (?:first|second|leading).order round(?:ing|ed) in.distribution decimal.place
+    significant.[df] einstein (?:at|on).the.(?:decision.)?boundary""",
+    "틀린 틀리 잘못 오류 모순 반올림 버림 경계에서",
 )
 """The equation is not offered as exactly true."""
 REARRANGES = _cues(
@@ -47,10 +48,13 @@ REARRANGES = _cues(
 )
 EXPANDS = _cues("expand identity simplif", "전개")
 EXCUSES = {
-    Kind.INDEX: _cues(r"symmetric stationar detailed.balance", "대칭"),
+    Kind.INDEX: _cues(
+        r"symmetric stationar detailed.balance reversible (?:covariance|gram|kernel).matri hessian",
+        "대칭 공분산",
+    ),
     Kind.POWER: _cues(
         r"binary bernoulli indicator one-hot idempotent 0.(?:or|and).1 zero.or.one unit.(?:v|l|n)",
-        "이진 원-?핫 베르누이 단위",
+        "이진 원-?핫 베르누이 단위 0.?또는.?1",
     ),
 }
 """Words after which a step may well differ from an identity by this kind of edit."""
@@ -58,8 +62,8 @@ EXCUSES = {
 SUPPLIES = _cues(
     r"""since because using use[sd]?\b fact recall note assum approx ignor drop neglect up.to
     constant where given independ symmetr orthog taylor order small large sum.to add.up by\b
-    as\b""",
-    "므로 때문 근사 무시 이용 상수 여기서",
+    as\b bits?\b function.of depend output""",
+    "므로 때문 근사 무시 이용 상수 여기서 비트",
 )
 """The prose may bring a fact that no formula states."""
 

@@ -191,7 +191,8 @@ def _cancelling(term: Term) -> int:
     count = 0
     for part in term.walk():
         if part.op == "div":
-            top, bottom = ({*arg.args} if arg.op == "mul" else {arg} for arg in part.args)
+            unsigned = (arg.args[0] if arg.op == "neg" else arg for arg in part.args)
+            top, bottom = ({*arg.args} if arg.op == "mul" else {arg} for arg in unsigned)
             count += len(top & bottom)
         elif part.op == "add":
             count += any(arg.op == "neg" and arg.args[0] in part.args for arg in part.args)

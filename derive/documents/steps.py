@@ -9,7 +9,7 @@ from derive.documents.edits import Kind
 from derive.documents.facts import Fact, Facts, Key, is_name, keys_of
 from derive.documents.layout import ARROWS
 from derive.documents.lowering import is_random
-from derive.documents.notation import Notation
+from derive.documents.notation import Notation, base_of
 from derive.documents.passages import Passage
 from derive.terms import Term
 from derive.terms import build as b
@@ -147,7 +147,9 @@ class Step:
             return None
         latitude = self._latitude()
         is_value = bool(self.keys(self.left)) and self.right.op == "num" and self.continues
-        if latitude and (self.is_solved or is_value):
+        letters = {base_of(part.name) for part in self.claim.walk()}
+        is_two_valued = not letters.isdisjoint(self.notation.two_valued)
+        if latitude and (self.is_solved or is_value or is_two_valued):
             return Latitude(latitude.kinds - {Kind.FACTOR, Kind.POWER}, latitude.copies)
         return latitude
 
