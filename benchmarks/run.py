@@ -19,7 +19,7 @@ import derive.steps
 from derive.catalog import ENTRIES
 
 RUNS = 3
-PARSING_SECONDS = 1.0
+PARSING_SECONDS = 5.0
 """ANTLR takes minutes over some formulas. Giving them up makes its time a lower bound."""
 
 

@@ -35,7 +35,8 @@ class Unknowns:
         if not self.is_unknown(term):
             if term.op == "diff" or not term.args:
                 return term
-            return term.with_args(*map(self.replace, term.args))
+            args = tuple(map(self.replace, term.args))
+            return term if args == term.args else term.with_args(*args)
         indices: list[Term] = []
         shape = self.hollowed(term, indices)
         name = self.notation.fresh(shape, "unknown")

@@ -64,6 +64,8 @@ class _Question:
         self.ledger = Ledger(assumptions)
         self.labels = tuple(label for label, line in self.ledger.lines.items() if line.op != "in")
         self._scratch: Context | None = None
+        self._is_too_hard = False
+        """A search has run out of budget, as one with other conditions then would."""
         self.obstacle: Phrase | None = None
         self.past_limit: LimitExceeded | None = None
 
@@ -78,7 +80,7 @@ class _Question:
             if self.past_limit:
                 raise self.past_limit
             record = self.proof(search.DEEP)
-        if self.is_satisfiable() is False:
+        if (refute or record) and self.is_satisfiable() is False:
             return Decision(
                 Status.UNKNOWN,
                 *self.posed,
@@ -140,7 +142,7 @@ class _Question:
                     return None
             return search.solve(self._branch(goal), depth)
         except LimitExceeded as error:
-            self.obstacle = Phrase("reason.budget")
+            self.obstacle, self._is_too_hard = Phrase("reason.budget"), True
             if depth == search.DIRECT and not isinstance(error, OutOfBudget):
                 self.past_limit = error
             return None
@@ -225,9 +227,9 @@ class _Question:
 
     def _under(self, conditions: list[Term]) -> Decision | None:
         """The conditional verdict, if the conditions prove the claim and leave it some room."""
-        if (record := self._with(conditions).proof(search.DEEP)) is None or not self._allows(
-            conditions
-        ):
+        question = self._with(conditions)
+        if (record := question.proof(search.DEEP)) is None or not self._allows(conditions):
+            self._is_too_hard |= question._is_too_hard
             return None
         for condition in conditions if len(conditions) > 1 else ():
             fewer = [other for other in conditions if other != condition]
@@ -261,6 +263,8 @@ class _Question:
             return None
         names = self.claim.free.union(*(assumption.free for assumption in self.assumptions))
         for conditions in options[:_MENDINGS]:
+            if self._is_too_hard and self.effort < 1:
+                break
             if all(c.free <= names for c in conditions) and not self._spares_counterexample(
                 conditions
             ):

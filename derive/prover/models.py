@@ -5,6 +5,7 @@ assumption at it, equations included.
 """
 
 from collections.abc import Iterator, Sequence, Set
+from functools import lru_cache
 from itertools import islice, pairwise
 from random import Random
 
@@ -71,38 +72,7 @@ class Problem:
         ]
         written = (b.integer_value(part) or 0 for s in (*own, *self.others) for part in s.walk())
         large = sorted({n + k for n in written if _SIZES <= n <= _LARGEST_SIZE for k in (0, 1)})[:4]
-        choices = islice(self._extended({}, own, large), _CHOICES)
-        return sorted(
-            choices, key=lambda choice: sum(abs(n) + 2 * (n < 1) for n in choice.values())
-        )
-
-    def _extended(
-        self, chosen: dict[str, int], own: list[Term], large: list[int]
-    ) -> Iterator[dict[str, int]]:
-        numbers = {name: b.number(value) for name, value in chosen.items()}
-        if not all(
-            _holds(Point({}, []), substitute(s, numbers)) for s in own if s.free <= chosen.keys()
-        ):
-            return
-        own = [statement for statement in own if not statement.free <= chosen.keys()]
-        waiting = sorted(self.ranges.keys() - chosen.keys())
-        if not waiting:
-            yield chosen
-            return
-        name = min(waiting, key=lambda name: len(self.ranges[name].free - chosen.keys()))
-        lower, upper = (
-            whole_number(substitute(limit, numbers)) for limit in self.ranges[name].args[1:]
-        )
-        if _is_about(self.ranges[name], self.ranges.keys()) and not all(
-            b.is_infinite(limit) or value is not None
-            for limit, value in zip(self.ranges[name].args[1:], (lower, upper), strict=True)
-        ):
-            return  # the range is circular, or its limits are not whole
-        start = lower if lower is not None else 1 if upper is None else upper - _SIZES + 1
-        values = [*range(start, start + _SIZES), *large, *([0, -1] if lower is None else [])]
-        for value in dict.fromkeys(values if upper is None else [*values, upper]):
-            if (upper is None or value <= upper) and (lower is None or value >= lower):
-                yield from self._extended({**chosen, name: value}, own, large)
+        return _choices(tuple(self.ranges.values()), tuple(own), tuple(large))
 
     def world(self, integers: dict[str, int], *, classes: bool = True) -> "World | None":
         key = tuple(integers.items()), classes
@@ -115,6 +85,42 @@ class Problem:
                 self.is_too_large |= isinstance(error, TooLarge)
                 self._worlds[key] = None
         return self._worlds[key]
+
+
+@lru_cache(256)  # the steps of a document nearly all have the same sizes
+def _choices(
+    ranges: tuple[Term, ...], own: tuple[Term, ...], large: tuple[int, ...]
+) -> list[dict[str, int]]:
+    named = {statement.args[0].name: statement for statement in ranges}
+    choices = islice(_extended(named, {}, list(own), large), _CHOICES)
+    return sorted(choices, key=lambda choice: sum(abs(n) + 2 * (n < 1) for n in choice.values()))
+
+
+def _extended(
+    ranges: dict[str, Term], chosen: dict[str, int], own: list[Term], large: tuple[int, ...]
+) -> Iterator[dict[str, int]]:
+    numbers = {name: b.number(value) for name, value in chosen.items()}
+    if not all(
+        _holds(Point({}, []), substitute(s, numbers)) for s in own if s.free <= chosen.keys()
+    ):
+        return
+    own = [statement for statement in own if not statement.free <= chosen.keys()]
+    waiting = sorted(ranges.keys() - chosen.keys())
+    if not waiting:
+        yield chosen
+        return
+    name = min(waiting, key=lambda name: len(ranges[name].free - chosen.keys()))
+    lower, upper = (whole_number(substitute(limit, numbers)) for limit in ranges[name].args[1:])
+    if _is_about(ranges[name], ranges.keys()) and not all(
+        b.is_infinite(limit) or value is not None
+        for limit, value in zip(ranges[name].args[1:], (lower, upper), strict=True)
+    ):
+        return  # the range is circular, or its limits are not whole
+    start = lower if lower is not None else 1 if upper is None else upper - _SIZES + 1
+    values = [*range(start, start + _SIZES), *large, *([0, -1] if lower is None else [])]
+    for value in dict.fromkeys(values if upper is None else [*values, upper]):
+        if (upper is None or value <= upper) and (lower is None or value >= lower):
+            yield from _extended(ranges, {**chosen, name: value}, own, large)
 
 
 def _is_about(statement: Term, names: Set[str]) -> bool:
