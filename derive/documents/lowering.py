@@ -104,7 +104,7 @@ class Lowering:
             case "fn" if term.name == "abs" and self.matrices.is_matrix(term.args[0]):
                 if not self.as_scalars and not any(p.name in "XY" for p in _names(term)):
                     return self.unknown(term)
-        return term.with_args(*map(self.quantity, term.args))
+        return term.changed_to([self.quantity(arg) for arg in term.args])
 
     def ordered(self, term: Term) -> Term:
         """Lower what `Matrices.in_order` made, whose own products are of numbers."""

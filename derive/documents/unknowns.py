@@ -35,8 +35,7 @@ class Unknowns:
         if not self.is_unknown(term):
             if term.op == "diff" or not term.args:
                 return term
-            args = tuple(map(self.replace, term.args))
-            return term if args == term.args else term.with_args(*args)
+            return term.changed_to([self.replace(arg) for arg in term.args])
         indices: list[Term] = []
         shape = self.hollowed(term, indices)
         name = self.notation.fresh(shape, "unknown")

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
+from functools import lru_cache
 from itertools import islice, product
 from typing import TYPE_CHECKING
 
@@ -31,20 +32,25 @@ def subscripts(term: Term, bound: frozenset[str] = frozenset()) -> Iterator[tupl
             yield from subscripts(arg, bound)
 
 
+@lru_cache(1024)
+def _patterns(index: Term, body: Term) -> dict[Slot, list[Term]]:
+    """For each slot of `body`, the ways that `index` fills it: alone, or shifted."""
+    found: dict[Slot, set[Term]] = {}
+    for slot, arg in subscripts(body):
+        if arg == index or (arg.op == "add" and index in arg.args):
+            found.setdefault(slot, set()).add(arg)
+    return {slot: sorted(patterns, key=repr) for slot, patterns in found.items()}
+
+
 def guesses(context: Context, index: Term, body: Term, targets: Iterable[Term]) -> list[Term]:
     """Values of `index` at which `body` speaks of something that `targets` speak of."""
-    patterns = {
-        (slot, arg)
-        for slot, arg in context.subscripts(body)
-        if arg == index or (arg.op == "add" and index in arg.args)
-    }
-    if not patterns:
+    if not (patterns := _patterns(index, body)):
         names = sorted({name for target in targets for name in target.free})
         return [name for name in map(b.var, names) if context.is_declared_integer(name)]
     found: dict[Term, None] = {}
     for target in targets:
         for slot, arg in context.subscripts(target):
-            for pattern in sorted((p for own, p in patterns if own == slot), key=repr):
+            for pattern in patterns.get(slot, ()):
                 if pattern == index:
                     found[arg] = None
                 elif all(part.op in ("var", "num", "add", "neg") for part in pattern.walk()):

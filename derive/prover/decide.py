@@ -22,6 +22,8 @@ from derive.terms import build as b
 
 _POINTS = 160
 _MENDINGS = 8
+_SLIGHT = 0.02
+"""An effort that no search by cases would finish within."""
 
 
 def decide(
@@ -79,7 +81,7 @@ class _Question:
                 return self._refuted(found, prefer_conditions)
             if self.past_limit:
                 raise self.past_limit
-            record = self.proof(search.DEEP)
+            record = self.proof(search.DEEP) if self.effort > _SLIGHT else None
         if (refute or record) and self.is_satisfiable() is False:
             return Decision(
                 Status.UNKNOWN,

@@ -62,7 +62,7 @@ def without_definitions(context: Context, term: Term) -> Term:
         return without_definitions(context, b.add(result, b.mul(b.ZERO, original)))
     if term.op == "diff":
         raise Ungroundable(term)
-    return term.with_args(*[without_definitions(context, arg) for arg in term.args])
+    return term.changed_to([without_definitions(context, arg) for arg in term.args])
 
 
 def implicit_derivative(context: Context, givens: Sequence[Term], claim: Term) -> Term | None:
@@ -200,7 +200,7 @@ class Ground:
             case "prob":
                 share = term.with_args(*(self._event(arg, bound) for arg in term.args))
                 return self.probabilities.setdefault(share, share)
-        return term.with_args(*[self.of(arg, bound) for arg in term.args])
+        return term.changed_to([self.of(arg, bound) for arg in term.args])
 
     def _unknown(self, term: Term) -> Term:
         self.unknowns[term] = None

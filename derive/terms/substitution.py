@@ -67,8 +67,7 @@ def replaced(term: Term, values: Mapping[Term, Term]) -> Term:
     """Put values for whole parts of a term that binds nothing."""
     if (value := values.get(term)) is not None:
         return value
-    args = tuple([replaced(arg, values) for arg in term.args])
-    return term if args == term.args else Term(term.op, args, term.name)
+    return term.changed_to([replaced(arg, values) for arg in term.args]) if term.args else term
 
 
 def instantiate(term: Term, meanings: Mapping[Term, Term]) -> Term:

@@ -32,6 +32,7 @@ Brackets are not stored: a sum inside a sum, or a product inside a product, had 
 
 from __future__ import annotations
 
+from operator import is_
 from typing import Final
 
 FUNCTIONS = {
@@ -110,6 +111,10 @@ class Term:
 
     def with_args(self, *args: Term) -> Term:
         return Term(self.op, args, self.name)
+
+    def changed_to(self, args: list[Term]) -> Term:
+        """`with_args`, but this very term if they are its own: it is then cheap to compare."""
+        return self if all(map(is_, args, self.args)) else Term(self.op, tuple(args), self.name)
 
     def walk(self) -> list[Term]:
         """This term and all that are inside it, in the order written."""
