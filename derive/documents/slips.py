@@ -87,8 +87,7 @@ class SlipFinder:
         edit, mended = next(proved, (None, self.claim))
         if not (self.has_real_values(trial) if edit else algebra and self.is_algebra(trial)):
             return None
-        # An edit that is provable shows what the writer held fixed in a derivative.
-        if not (found := trial.counterexample(partial=edit is not None)):
+        if not (found := trial.counterexample()):
             return None
         on_left = mended.args[0] != self.claim.args[0]
         return Slip(self.to_the_point(found), self.facts, trial.posed.readings, edit, on_left)

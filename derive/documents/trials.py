@@ -29,9 +29,9 @@ _FRACTIONS = (fmpq(1, 10), fmpq(1, 2), fmpq(3, 4))
 _PROVED = (Status.PROVED, Status.CONDITIONAL)
 
 
-def _decided(claim: Term, givens: list[Term], effort: float, **options: bool) -> Decision | None:
+def _decided(claim: Term, givens: list[Term], effort: float, *, refute: bool) -> Decision | None:
     try:
-        return decide(claim, givens, prefer_conditions=True, effort=effort, **options)
+        return decide(claim, givens, prefer_conditions=True, effort=effort, refute=refute)
     except DeriveError:
         return None
 
@@ -104,11 +104,11 @@ class Trial:
         except DeriveError:
             return False
 
-    def counterexample(self, *, partial: bool = False) -> Instance | None:
+    def counterexample(self) -> Instance | None:
         """A certified one, with real instances of the opaque terms wherever they can be had."""
         problems = [(self.posed.claim, self.posed.givens), (self.claim, self.unknowns.givens)]
         for claim, givens in problems[: 1 + bool(self.unknowns.meanings)]:
-            decision = _decided(claim, givens, _EFFORT, partial=partial)
+            decision = _decided(claim, givens, _EFFORT, refute=True)
             if decision and decision.status in _PROVED:
                 return None
             if decision and decision.counterexample:

@@ -33,19 +33,15 @@ def decide(
     prefer_conditions: bool = False,
     effort: float = 1.0,
     refute: bool = True,
-    partial: bool = False,
 ) -> Decision:
-    """`prefer_conditions` makes a claim that is both refuted and mendable conditional.
-
-    `partial` says that its derivatives are surely meant with all undefined names held fixed.
-    """
+    """`prefer_conditions` makes a claim that is both refuted and mendable conditional."""
     givens = list(givens)
     while claim.op == "implies":
         givens.append(claim.args[0])
         claim = claim.args[1]
     assumptions = (*Conventions().needed_by(givens, [claim]), *givens)
     try:
-        return _Question(claim, assumptions, effort, partial).answer(prefer_conditions, refute)
+        return _Question(claim, assumptions, effort).answer(prefer_conditions, refute)
     except RecursionError:
         raise LimitExceeded("the formulas, with their definitions, nest too deeply") from None
 
@@ -57,11 +53,8 @@ def satisfiable(statements: Sequence[Term]) -> bool | None:
 
 
 class _Question:
-    def __init__(
-        self, claim: Term, assumptions: tuple[Term, ...], effort: float, partial: bool = False
-    ) -> None:
+    def __init__(self, claim: Term, assumptions: tuple[Term, ...], effort: float) -> None:
         self.claim, self.assumptions, self.effort = claim, assumptions, effort
-        self.partial = partial
         self.posed = claim, assumptions
         self.ledger = Ledger(assumptions)
         self.labels = tuple(label for label, line in self.ledger.lines.items() if line.op != "in")
@@ -161,8 +154,7 @@ class _Question:
 
     @cached_property
     def refuter(self) -> Refuter | None:
-        derivative = implicit_derivative(self.context(), self.assumptions, self.claim)
-        if derivative and not self.partial:
+        if derivative := implicit_derivative(self.ledger.definitions, self.assumptions, self.claim):
             self.obstacle = Phrase("reason.implicit", (derivative,))
             return None
         return self._sampler([self.claim])

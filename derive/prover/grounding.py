@@ -14,14 +14,14 @@ from flint import fmpq
 from derive.errors import DeriveError
 from derive.kernel import calculus, numeric
 from derive.kernel.context import Context
-from derive.kernel.definitions import as_definition
+from derive.kernel.definitions import Definitions, as_definition
 from derive.kernel.domain import is_opaque
 from derive.kernel.errors import Undefined
 from derive.kernel.replay import is_equation
 from derive.terms import Term
 from derive.terms import build as b
 from derive.terms.names import parse_name
-from derive.terms.substitution import NAMED, Symbol, rebind, substitute, symbol_of, symbols
+from derive.terms.substitution import NAMED, rebind, substitute, symbol_of, symbols
 from derive.terms.tree import BINDERS
 from derive.terms.unrolling import whole_number
 
@@ -65,29 +65,34 @@ def without_definitions(context: Context, term: Term) -> Term:
     return term.changed_to([without_definitions(context, arg) for arg in term.args])
 
 
-def implicit_derivative(context: Context, givens: Sequence[Term], claim: Term) -> Term | None:
+def implicit_derivative(
+    definitions: Definitions, givens: Sequence[Term], claim: Term
+) -> Term | None:
     """A derivative whose writer may well mean a name in it to vary, as y in `x² + y² = 1` does.
 
     The kernel holds such a name fixed, so a counterexample would be to another claim.
     """
-    definitions = context.definitions
-
-    def quantities(term: Term) -> set[Symbol]:
-        names = definitions.reach(symbols(term))
-        return {name for name in names if b.var(name[1]) not in context.declared_integers}
-
-    equations = [part for given in givens for part in b.conjuncts(given) if is_equation(part)]
-    for derivative in (part for part in claim.walk() if part.op == "diff"):
-        variable = symbol_of(derivative.args[1])
-        fixed = {name for name in quantities(derivative.args[0]) if not definitions.of_symbol(name)}
-        for equation in equations:
-            is_explicit = any(
-                as_definition(equation, flipped=flipped) for flipped in (False, True)
-            ) or any(part.op == "diff" for part in equation.walk())
-            tied = set() if is_explicit else quantities(equation)
-            if variable in tied and tied & (fixed - {variable}):
-                return derivative
+    derivatives = [part for part in claim.walk() if part.op == "diff"]
+    stated = [part for given in givens for part in b.conjuncts(given)] if derivatives else []
+    integers = {
+        symbol_of(part.args[0]) for part in stated if part.op == "in" and not part.args[0].args
+    }
+    ties = [definitions.reach(symbols(part)) for part in stated if _is_implicit(part)]
+    for derivative in derivatives:
+        body, variable = derivative.args[0], symbol_of(derivative.args[1])
+        names = definitions.reach(symbols(body)) | integers
+        fixed = {name for name in names - integers - {variable} if not definitions.of_symbol(name)}
+        # A defined function has named its variables, so only a tie among its own names counts.
+        is_function = body.op == "call" and definitions.of(body)
+        counted = (tied for tied in ties if tied <= names or not is_function)
+        if any(variable in tied and tied & fixed for tied in counted):
+            return derivative
     return None
+
+
+def _is_implicit(given: Term) -> bool:
+    is_explicit = as_definition(given) or as_definition(given, flipped=True)
+    return is_equation(given) and not is_explicit and all(p.op != "diff" for p in given.walk())
 
 
 class Scene:

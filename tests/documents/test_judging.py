@@ -205,6 +205,8 @@ def test_slips_are_refuted_once(text, suggestion):
         r"The function is even only if $$(x + a)^2 = (x - a)^2$$",
         r"$$\log\frac{p}{1-p} = z$$ so $$\frac{d}{dz} \log p = 1 - p$$",
         r"$$x^2 + y^2 = 1$$ so $$\frac{d}{dx} y^2 = -2x$$",
+        r"$$x y = 1$$ so $$\frac{d}{dx} (x y^2) = -y^2$$",
+        r"$$x y = 1$$ so $$\frac{d}{dx} (x^2 y) = x y$$",
         r"$$s = 0.33 \cdot 300 = 100$$",
         aligned("f", "(1 + h)^2", "1 + 2h + O(h^2)"),
         aligned("f", "(a + i b)(a - i b)", "a^2 + b^2"),
