@@ -40,6 +40,8 @@ class Span(NamedTuple):
 
     tokens: Tokens
     places: list[int]
+    number: tuple[int, ...] = ()
+    """A `(3)` after them, which is probably the equation's number but may be a factor."""
 
     @property
     def items(self) -> list[str]:
@@ -54,6 +56,16 @@ class Span(NamedTuple):
         spans = [self.tokens.spans[place] for place in self.places]
         end = spans[-1][1] if spans else 0
         return Tokens(self.tokens.text, [*self.items, END], [*spans, (end, end)])
+
+    def with_number(self) -> list["Span"]:
+        """These tokens and their `number`: as written, where it may be a call, and as a product."""
+        if not self.number:
+            return []
+        written, at = Span(self.tokens, [*self.places, *self.number]), len(self.places)
+        product = written.alone()
+        product.items.insert(at, "*")
+        product.spans.insert(at, product.spans[at])
+        return [written, Span(product, list(range(len(product.items) - 1)))]
 
 
 class Link(NamedTuple):
@@ -288,20 +300,27 @@ class _Splitter:
             return items[row[n + 2]] != ","
         return True
 
-    def take_typed_number(self, clause: list[int]) -> None:
-        """Move a final `(3)` to the labels, if space, dots or dashes set it off."""
+    def take_typed_number(self, clause: list[int]) -> tuple[int, ...]:
+        """Move a final `(3)` to the labels, if space, dots or dashes set it off.
+
+        Returns its places if it was mere space, which may also stand in a product.
+        """
         items, spans = self.tokens.items, self.tokens.spans
-        tail = [items[place] for place in clause[-3:]]
+        number = tuple(clause[-3:])
+        tail = [items[place] for place in number]
         if len(clause) < 4 or tail[::2] != ["(", ")"] or not tail[1][0].isdigit():
-            return
+            return ()
         end = len(clause) - 3
         while end > 1 and items[clause[end - 1]] in ("-", r"\dots", "."):
             end -= 1
+        marks = [items[place] for place in clause[end:-3]]
         leader = self.tokens.text[spans[clause[end - 1]][1] : spans[clause[-3]][0]]
-        joins = items[clause[end - 1]] in _OPERATORS | LINKS
-        if not joins and _LEADER.search(leader):
-            self.labels.append(tail[1])
-            del clause[end:]
+        joins = items[clause[end - 1]] in _OPERATORS | LINKS or marks == ["-"]
+        if joins or not _LEADER.search(leader):
+            return ()
+        self.labels.append(tail[1])
+        del clause[end:]
+        return () if marks else number
 
     def finish(self, clause: list[int], outer: set[int], lead: str, row: int, first: bool) -> bool:
         """File a clause under its chain. Returns whether it is a relation of its own."""
@@ -310,7 +329,7 @@ class _Splitter:
             clause.pop()
         if not clause:
             return False
-        self.take_typed_number(clause)
+        number = self.take_typed_number(clause)
         whole = Span(self.tokens, clause)
         signs = [n for n, place in enumerate(clause) if place in outer and items[place] in LINKS]
         if not signs or _is_range(whole.items) or items[clause[0]] == r"\not":
@@ -326,6 +345,7 @@ class _Splitter:
             Span(self.tokens, [p for p in clause[a + 1 : b] if items[p] != "." or p not in outer])
             for a, b in ends
         ]
+        sides[-1] = sides[-1]._replace(number=number)
         starts = (self.tokens.spans[clause[n]][0] for n in signs)
         links = [
             Link(items[clause[n]], start, self.notes.get(start, ""))

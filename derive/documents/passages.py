@@ -120,6 +120,8 @@ def _side(
         if not parser.doubtful:
             break
     readings = [_with_own_constant(term, span) for term in readings]
+    for longer in span.with_number():
+        readings += _side(longer, functions, factors, []).readings
     return Side(span, tuple(dict.fromkeys(readings)), None, parsers[-1].doubtful)
 
 

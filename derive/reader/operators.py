@@ -212,7 +212,9 @@ class Operators(Ranges):
             middle = self.inside(self.at)[1]
             repeated = self.items[middle + 1 : middle + 3] == ["{", self.peek(1)]
             if repeated and (self.peek(1) == r"\partial" or self.is_differential(middle + 1)):
-                return self.derivative()
+                cause = r"δ could be a factor or stand for ∂: write \partial, or δ \cdot"
+                if self.peek(1) != "δ" or not self.doubt(cause, self.at + 1):
+                    return self.derivative()
         return Term("div", (self.argument(), self.argument()))
 
     def is_differential(self, opened: int) -> bool:

@@ -37,6 +37,10 @@ def test_each_link_of_a_chain_is_a_step():
         "<!-- derive: assume $x > 0$ -->\n$$\\sqrt{x^2} = x$$",
         r"$$(a + b)^2 = a^2 + 2ab + b^2 \ \ (3)$$",
         r"$$(a + b)^2 = a^2 + 2ab + b^2 \cdots (3)$$",
+        r"$$5 + 1 - 4 = 5  - (3)$$",
+        r"$$3 + 3 = 2 \ (3)$$",
+        r"$$y = 3 x = x~(3)$$",
+        r"$$\frac{\delta x^2}{\delta x} = x$$",
         r"$${d \over dx} x^3 = 3 x^2$$",
         r"$$\frac{\delta}{\delta w} w^3 = 3 w^2$$",
     ],
@@ -107,6 +111,7 @@ def test_what_need_not_hold_is_not_proved(text):
         (aligned("g", r"a (x + y) + b y", r"a x + a y + b x"), "write y in place of x"),
         (r"$$\frac{d}{dx} e^{a x} = e^{a x}$$", "write a e^{a x} in place of"),
         (r"$$3 \cdot 4 + 1 = 14$$", ""),
+        (aligned("f", "(a-b)^2", r"a^2 + 2ab + b^2 \ \ (3)"), "change the sign of 2 a b"),
         (r"Expanding, $$(x + y)^2 = x^2 + y^2$$", ""),
         (
             r"""$$R(b) = \sum_{i=1}^n r_i^2 = \sum_{i=1}^n (y_i - b)^2$$ so

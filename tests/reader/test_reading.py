@@ -154,6 +154,7 @@ def test_a_bare_function_under_a_derivative_gets_its_arguments():
         ("0 < x, y < 1", ",", "both names"),
         (r"\sum_{i \ne j} a_i a_j = 2 \sum_{i < j} a_i a_j", r"\sum", "over j too"),
         ("P(1, 2) = P(2, 1)", "1, 2", "not an event"),
+        (r"\frac{\delta x^2}{\delta x} = x", r"\delta", "a factor or stand for"),
         ("P(i, j) = P(j, i)", "i, j", "not an event"),
         ("1,500 < 600", "1,500", "group digits"),
         (r"2\frac{1}{2} = 1", r"2\frac", "mixed number"),
