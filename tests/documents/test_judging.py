@@ -221,7 +221,6 @@ def test_slips_are_refuted_once(text, suggestion):
         "Let it be Bernoulli. " + aligned("v", r"y^2 - 2 y p", r"y - 2 y p"),
         aligned("v", "p q^2 + q p^2", "p q"),
         aligned("g", "2 a x - 2 b", "a x - b", "0"),
-        "# One\n$$k = 2$$\n# Two\n" + aligned("f", "(k + x)^2", "k^2 + 2 k x + x^2"),
     ],
 )
 def test_no_false_alarm(text):
@@ -244,6 +243,11 @@ def test_what_holds_in_one_case_is_no_fact_in_the_next(text):
 def test_a_goal_in_running_text_ends_with_its_sentence():
     text = "We show that $$(a+b)^2 = a^2 + b^2$$ Now $$(a+b)^2 = a^2 + 2ab + b^2 = a^2 + b^2$$"
     assert statuses(text)[2] == "refuted"
+
+
+def test_a_mere_value_ends_with_its_section():
+    assert statuses("# One\n$$r = 2$$ so $$r^2 = 4$$")[-1] == "proved"
+    assert statuses("# One\n$$r = 2$$\n# Two\nSo $$r^2 = 4$$")[-1] != "proved"
 
 
 def test_special_values_do_not_prove_a_sign_slip():

@@ -207,8 +207,10 @@ def check(seed):
                 assert not decision.contradictory, f"{place}: the givens hold at {values}"
                 if decision.record:
                     assert _is_true_or_too_close(claim, values), f"{place}: false at {values}"
-                else:
+                elif decision.reason.key == "reason.always_false":
                     assert not oracle.is_true(claim, values), f"{place}: true at {values}"
+                else:
+                    assert not oracle.is_true(b.defined(b.sub(*claim.args)), values), place
                 confirmed += 1
         except oracle.Unable:
             continue

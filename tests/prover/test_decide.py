@@ -145,7 +145,8 @@ def test_threads_get_the_same_verdicts_and_leave_the_precision_alone():
 
     def verdict(text):
         decision = decided(text)
-        return decision.status, decision.record, decision.conditions, decision.counterexample
+        settled = decision._replace(witness=None, mending=None)
+        return settled, decision.conditions, decision.counterexample
 
     with ThreadPoolExecutor(8) as pool:
         assert list(pool.map(verdict, texts)) == list(map(verdict, texts))
