@@ -286,10 +286,10 @@ class Derivation:
             if proposal.lemma:
                 return draft.cite(*proposal.lemma, term, move=move, note=note, uses=labels)
             chosen = None if uses is None else labels
-            certificate = proposal.certificate
-            if proposal.hint is not None and draft.is_proved_by(term, labels, proposal.hint):
-                certificate = proposal.hint
-            return draft.add(term, move=move, note=note, uses=chosen, certificate=certificate)
+            certificate, hint = proposal.certificate, proposal.hint
+            return draft.add(
+                term, move=move, note=note, uses=chosen, certificate=certificate, hint=hint
+            )
 
         try:
             label = attempt(uses)

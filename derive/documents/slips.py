@@ -102,7 +102,7 @@ class SlipFinder:
                 yield Edit(Kind.DIRECTION, claim, turned, turned), turned
             return
         for side, other in ((right, left), (left, right)):
-            edits = list(edits_of(side, other, statements)) if kinds else []
+            edits = edits_of(side, other, statements) if kinds else []
             # If one edit copies the other side, any other edit that holds is that copy in disguise.
             is_near = any(edit.result == other for edit in edits)
             for edit in edits:

@@ -27,17 +27,19 @@ def written_out(general: Record, sizes: Iterable[tuple[str, int]]) -> Record:
         raise DeriveError("only a general proof can be written out, and only at some size")
     for name, size in sizes:
         _check_size(general, name, size)
+    lines = (*general.assumptions, *(step.statement for step in general.steps))
+    written = {line: at_sizes(line, sizes) for line in lines}
+    _check_meaning(general.assumptions, written)
     assumptions, labels = [], {}
-    _check_meaning(general, sizes)
     for n, assumption in enumerate(general.assumptions, 1):
-        line = at_sizes(assumption, sizes)
+        line = written[assumption]
         if not _is_settled(assumption, line, sizes):
             assumptions.append(line)
             labels[f"A{n}"] = f"A{len(assumptions)}"
     steps = [
         Step(
             step.move,
-            at_sizes(step.statement, sizes),
+            written[step.statement],
             step.note._replace(terms=tuple(at_sizes(term, sizes) for term in step.note.terms)),
             tuple(labels.get(use, use) for use in step.uses if use in labels or use[:1] != "A"),
             (*DEFINITION * (step.certificate[:1] == DEFINITION), Inference("write_out")),
@@ -55,20 +57,16 @@ def at_sizes(term: Term, sizes: Iterable[tuple[str, int]]) -> Term:
     return unrolled(substitute(term, {name: b.number(size) for name, size in sizes}))
 
 
-def _check_meaning(general: Record, sizes: tuple[tuple[str, int], ...]) -> None:
+def _check_meaning(assumptions: tuple[Term, ...], written: Mapping[Term, Term]) -> None:
     """Refuse sizes at which the lines would be read differently: as definitions, or not."""
-    lines = (*general.assumptions, *(step.statement for step in general.steps))
-    has_derivative = any(part.op == "diff" for line in lines for part in line.walk())
-    written = [at_sizes(line, sizes) for line in lines]
-    count = len(general.assumptions)
-    before, after = Definitions(lines[:count]), Definitions(written[:count])
+    has_derivative = any(part.op == "diff" for line in written for part in line.walk())
+    before, after = Definitions(assumptions), Definitions([written[a] for a in assumptions])
 
     def reading(line: Term, definitions: Definitions) -> tuple[set[Symbol], set[Symbol]]:
         heads = filter(None, map(definitions.heads.get, b.conjuncts(line)))
         return {h for h in heads if has_derivative or h[0] == "call"}, _special_readings(line)
 
-    pairs = zip(lines, written, strict=True)
-    if any(reading(old, before) != reading(new, after) for old, new in pairs) or (
+    if any(reading(old, before) != reading(new, after) for old, new in written.items()) or (
         has_derivative and not after.dependent <= before.dependent
     ):
         raise DeriveError("at this size a line would mean something else")

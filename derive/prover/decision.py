@@ -58,9 +58,8 @@ class Later(Generic[_T]):
         return self._results[0]
 
     def __reduce__(self) -> tuple[object, ...]:
-        return Later, (
-            partial(getitem, [self()], 0),
-        )  # the work holds balls, which cannot be pickled
+        # The work holds balls, which cannot be pickled.
+        return Later, (partial(getitem, [self()], 0),)
 
 
 class Decision(NamedTuple):

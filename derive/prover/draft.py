@@ -64,10 +64,15 @@ class Draft:
         note: Phrase,
         uses: Iterable[str] | None,
         certificate: Certificate | None = None,
+        hint: Certificate | None = None,
     ) -> str:
         _check_shape(statement)
         ledger = self._ready([], [statement])
         cited = tuple(uses or ())
+        if hint is not None:
+            with suppress(LimitExceeded, NotEstablished, Undefined, RecursionError):
+                ledger.check(statement, cited, hint, limits.SEARCH)
+                certificate = hint
         if certificate is None:
             cited, certificate = self._justified(statement, cited, widen=uses is None)
         if certificate is None and uses is not None:
@@ -111,14 +116,6 @@ class Draft:
     def holds(self, statement: Term, uses: Iterable[str] = ()) -> bool:
         self._ready([], [statement])
         return self._justified(statement, tuple(uses), widen=False)[1] is not None
-
-    def is_proved_by(self, statement: Term, uses: _Labels, guess: Certificate) -> bool:
-        _check_shape(statement)
-        try:
-            self._ready([], [statement]).check(statement, uses, guess, limits.SEARCH)
-        except (LimitExceeded, NotEstablished, Undefined, RecursionError):
-            return False
-        return True
 
     def finish(self, conclusion: Term) -> Record:
         if not self.steps or not alike(conclusion, self.steps[-1].statement):

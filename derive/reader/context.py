@@ -18,9 +18,7 @@ _NEVER_INDICES = frozenset("xyzwXYZαβγθλμσϕφ")
 def mapped(term: Term, change: Callable[[Term], Term]) -> Term:
     """`term` with `change` applied to each part, from the leaves up."""
     if term.args:
-        args = tuple([mapped(arg, change) for arg in term.args])
-        if args != term.args:
-            term = Term(term.op, args, term.name)
+        term = term.changed_to([mapped(arg, change) for arg in term.args])
     return change(term)
 
 

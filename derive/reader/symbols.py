@@ -298,7 +298,7 @@ class Symbols(Arithmetic):
             events.append(self.outcome())
         is_pair = name == "," and all(e.op == "var" and e.name in "ijkl" for e in events)
         if is_pair or (events[1:] and any(event.op == "num" for event in events)):
-            self.fail("a number is not an event: write it as X = 1", first, self.at - 1)
+            self.fail("a number or an index is not an event: write it as X = 1", first, self.at - 1)
         return Term("cap", tuple(events), name) if len(events) > 1 else events[0]
 
     def outcome(self) -> Term:

@@ -20,7 +20,7 @@ _ACCENTS = {mark: "\\" + accent for accent, mark in ACCENT_MARKS.items()}
 _MARKS = "".join(_ACCENTS)
 _UPRIGHT = r"\\(?:text(?:rm|it|sf|tt|sc|normal|up)?|math(?:rm|it|sf|tt)|[mh]box|operatorname\*?)"
 _TOKEN = re.compile(
-    rf"""(?P<letters>[A-Za-z]+(?![{_MARKS}]))|(?P<accented>[A-Za-zΑ-ω][{_MARKS}]|[Ø-öÀ-Öø-ȳḀ-ỹᾱ])
+    rf"""(?P<letters>[A-Za-z]+(?![{_MARKS}]))|(?P<accented>[A-Za-zΑ-ω][{_MARKS}]|[À-ÖØ-öø-ȳḀ-ῼ])
     |(?P<number>(?:[0-9]{{1,3}}(?:(?:\\,|\{{,\}})[0-9]{{3}})+(?![0-9])|[0-9]+|(?=\.[0-9]))
         (?:\.[0-9]+)?(?:[eE][-+]?[0-9]+(?![0-9.]))?)
     |_\s*(?P<brace>\{{\s*)?{_UPRIGHT}\s*\{{\s*(?P<label>\\?[^\W_]+)\s*\}}(?(brace)\s*\}})

@@ -49,6 +49,7 @@ def test_trees(text, tree):
         ("exp(z) + sqrt(x) + log x + ln(y)", r"\exp(z) + \sqrt{x} + \log{x} + \ln y"),
         ("sigma + σ + pi + x**2 + x²", r"\sigma + \sigma + \pi + x^2 + x^2"),
         ("ŷ_i + ax̄ + β̂ + ȳ + ẋ", r"\hat y_i + a \bar x + \hat\beta + \bar y + \dot x"),
+        ("ᾱ + ῑ", r"\bar\alpha + \bar\iota"),
         ("x^10 + e^-x + x^(n+1)", "x^{10} + e^{-x} + x^{n+1}"),
         ("1e-3 + 2.5e3 + .5", "0.001 + 2500 + 0.5"),
         (r"1\,000 + 1{,}000", "1000 + 1000"),
